@@ -1,0 +1,1 @@
+"""The typed rules that both engines run and that explanations describe."""

@@ -1,0 +1,205 @@
+"""The sentences that a rule is made of. Each knows the name of its rule."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from tablesdsl._ir.effects import Effect, Place
+from tablesdsl._ir.expressions import Expr, Known, Pieces, Spot, Zone
+
+Event: TypeAlias = Literal["throw", "landing", "move", "turn", "deadlock"]
+Colour: TypeAlias = Literal["white", "black"]
+COLOURS: tuple[Colour, Colour] = ("white", "black")
+
+
+@dataclass(frozen=True)
+class Clause:
+    rule: str
+
+
+# ---- Facts: a game has one of each
+
+
+@dataclass(frozen=True)
+class Points(Clause):
+    count: int
+    row: int  # points in a row, for diagrams
+
+
+@dataclass(frozen=True)
+class PieceCount(Clause):
+    count: int
+
+
+@dataclass(frozen=True)
+class Dice(Clause):
+    count: int
+    faces: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Route(Clause):
+    colour: Colour
+    points: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Pile:
+    count: int
+    state: str
+    place: int | str  # a board point, "bar", "hand" or "off"
+
+
+@dataclass(frozen=True)
+class Setup(Clause):
+    colour: Colour
+    piles: tuple[Pile, ...]
+
+
+@dataclass(frozen=True)
+class Opening(Clause):
+    first: Colour | None  # None: the winner of a throw-off
+    play: Literal["fresh", "both dice", "that throw"] = "fresh"
+    rank: Expr | None = None
+
+
+# ---- Moves
+
+
+@dataclass(frozen=True)
+class MoveRule(Clause):
+    """A way to spend a number."""
+
+    pieces: Pieces
+    origin: Place | None  # None: any step of the mover's route
+    destination: Place
+    becoming: Pieces
+    condition: Expr
+
+    @cached_property
+    def traits(self) -> frozenset[Known]:
+        lands = isinstance(self.destination, Spot) and not self.stays
+        holds = {
+            Known.LANDING: lands,
+            Known.ENTERING: lands and self.origin in (Zone.BAR, Zone.HAND),
+            Known.BEARING_OFF: self.destination is Zone.OFF,
+            Known.LEAVING_BAR: self.origin is Zone.BAR,
+            Known.LEAVING_HAND: self.origin is Zone.HAND,
+        }
+        return frozenset(trait for trait, held in holds.items() if held)
+
+    @property
+    def stays(self) -> bool:
+        """Whether the piece only changes its state, where it stands."""
+        at = getattr(self.destination, "at", None)
+        return self.destination == self.origin or getattr(at, "known", None) is Known.SOURCE
+
+    @cached_property
+    def shape(self) -> tuple[object, ...]:
+        """Two rules of one shape allow the very same moves, which must not count twice."""
+        return self.pieces, self.origin, self.destination, self.becoming
+
+    def serves(self, ability: str) -> bool:
+        return (
+            ability == "move" or (Known.ENTERING if ability == "enter" else Known.BEARING_OFF) in self.traits
+        )
+
+
+@dataclass(frozen=True)
+class Forbid(Clause):
+    scope: Known | None  # the trait of the moves that it binds; None: all moves
+    condition: Expr
+
+    def binds(self, move: MoveRule) -> bool:
+        return self.scope is None or self.scope in move.traits
+
+
+# ---- Whole plays
+
+
+@dataclass(frozen=True)
+class TurnBan(Clause):
+    """A position in which a play may not stop. If not `strict`, it yields where no play avoids it."""
+
+    strict: bool
+    condition: Expr
+
+
+@dataclass(frozen=True)
+class Duty(Clause):
+    measure: Literal["numbers", "pips"]
+    condition: Expr
+
+
+@dataclass(frozen=True)
+class NamingDuty(Clause):
+    """The duties bind the naming of a number too."""
+
+
+@dataclass(frozen=True)
+class Passing(Clause):
+    condition: Expr
+
+
+# ---- Events and outcomes
+
+
+@dataclass(frozen=True)
+class Hook(Clause):
+    event: Event
+    effects: tuple[Effect, ...]
+
+
+@dataclass(frozen=True)
+class Ending(Clause):
+    events: tuple[Event, ...]
+    verdict: Literal["mover wins", "opponent wins", "draw", "void"]
+    condition: Expr
+    score: Expr
+
+
+@dataclass(frozen=True)
+class Score(Clause):
+    """Raises the worth of a win. Its expressions take the winner as the mover."""
+
+    value: Expr
+    ending: str | None
+    condition: Expr
+
+
+@dataclass(frozen=True)
+class Distance(Clause):
+    """How far the mover is from winning, in place of the pip count."""
+
+    value: Expr
+
+
+# ---- Series
+
+
+@dataclass(frozen=True)
+class SeriesTarget(Clause):
+    points: int
+    at_once: bool
+
+
+@dataclass(frozen=True)
+class SeriesRotation(Clause):
+    games: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class WinnerOpens(Clause):
+    pass
+
+
+@dataclass(frozen=True)
+class ReplayDraws(Clause):
+    pass
+
+
+@dataclass(frozen=True)
+class SeriesCounts(Clause):
+    counter: str

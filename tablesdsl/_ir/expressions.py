@@ -1,0 +1,330 @@
+"""Typed expressions. Every one is a number or a truth, seen from the side of the mover."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields, is_dataclass
+from enum import Enum
+from typing import Literal, TypeAlias
+
+FREE = "free"  # the state of a piece that has no other
+
+
+class Side(Enum):
+    OWN = "own"
+    ENEMY = "enemy"
+    BOTH = "both"
+
+    @property
+    def other(self) -> Side:
+        return {Side.OWN: Side.ENEMY, Side.ENEMY: Side.OWN}.get(self, self)
+
+
+class Frame(Enum):
+    """How places are numbered: along the mover's route, along the opponent's, or by board point."""
+
+    OWN = "own"
+    ENEMY = "enemy"
+    BOARD = "board"
+
+
+class Zone(Enum):
+    """Places without a number. The first three can hold a piece; the others gather several places."""
+
+    BAR = "bar"
+    HAND = "hand"
+    OFF = "off"
+    BOARD = "board"
+    IN_PLAY = "in play"
+    ANYWHERE = "anywhere"
+
+
+@dataclass(frozen=True)
+class Spot:
+    """One numbered place. A number outside the route or the board names no place, and holds nothing."""
+
+    frame: Frame
+    at: Expr
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """The numbered places from `first` to `last`; none if `last` is the smaller."""
+
+    frame: Frame
+    first: Expr
+    last: Expr
+    wording: str | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Pieces:
+    side: Side
+    state: str | None  # None: in any state
+
+
+Where: TypeAlias = Spot | Stretch | Zone
+
+
+class Known(Enum):
+    """What the engines know of the move, the throw and the turn in hand."""
+
+    SOURCE = "source"
+    TARGET = "target"
+    DIE = "die"
+    PIECES_HIT = "pieces hit"
+    ENTERING = "entering"
+    LANDING = "landing"
+    BEARING_OFF = "bearing off"
+    LEAVING_BAR = "leaving bar"
+    LEAVING_HAND = "leaving hand"
+    HIGHEST_DIE = "highest die"
+    MIDDLE_DIE = "middle die"
+    LOWEST_DIE = "lowest die"
+    TOTAL = "total of die"
+    OPENING_THROW = "opening throw"
+    MOVES_MADE = "move this turn"
+    NUMBERS_LEFT = "numbers left"
+    NUMBERS_LOST = "numbers lost"
+    MOVER_IS_WHITE = "mover is white"
+    MOVER_IS_THROWER = "mover is thrower"
+
+
+MOVE_TRAITS = frozenset(
+    {Known.ENTERING, Known.LANDING, Known.BEARING_OFF, Known.LEAVING_BAR, Known.LEAVING_HAND}
+)
+_KNOWN_TRUTHS = MOVE_TRAITS | {Known.OPENING_THROW, Known.MOVER_IS_WHITE, Known.MOVER_IS_THROWER}
+
+
+@dataclass(frozen=True)
+class Number:
+    value: int
+
+
+@dataclass(frozen=True)
+class Truth:
+    value: bool
+
+
+@dataclass(frozen=True)
+class Fact:
+    known: Known
+    most: int = field(default=1, compare=False, repr=False)  # its values run from 0 to this
+
+
+@dataclass(frozen=True)
+class Count:
+    pieces: Pieces
+    where: Where
+
+
+@dataclass(frozen=True)
+class AllIn:
+    """Whether all of the pieces are there. Pieces that are off count against no other place."""
+
+    pieces: Pieces
+    where: Where
+
+
+@dataclass(frozen=True)
+class EndPiece:
+    """The step of a side's rearmost or foremost piece, on its own route: 0 if waiting, last + 1 if off."""
+
+    side: Side
+    foremost: bool
+
+
+@dataclass(frozen=True)
+class Renumbered:
+    """The number that a place has in another frame, or 0 if it has none there."""
+
+    spot: Spot
+    frame: Frame
+
+
+@dataclass(frozen=True)
+class Within:
+    spot: Spot
+    stretch: Stretch
+
+
+@dataclass(frozen=True)
+class Pips:
+    side: Side
+
+
+@dataclass(frozen=True)
+class Showing:
+    """How many dice of the throw show a value, or how many numbers still to play have it."""
+
+    value: Expr
+    pending: bool
+
+
+@dataclass(frozen=True)
+class MoveIs:
+    rule: str
+
+
+@dataclass(frozen=True)
+class DieIs:
+    label: str
+
+
+Lifetime: TypeAlias = Literal["player", "turn", "game"]
+
+
+@dataclass(frozen=True)
+class Counter:
+    name: str
+    lifetime: Lifetime
+    is_flag: bool
+    initial: int
+    wording: str | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class CounterValue:
+    counter: Counter
+    side: Side
+
+
+@dataclass(frozen=True)
+class Bound:
+    """The variable of an enclosing quantifier or loop, known by its depth."""
+
+    depth: int
+    least: int = field(compare=False, repr=False)
+    most: int = field(compare=False, repr=False)
+    name: str = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    operator: str  # + - * / mod lesser greater; division rounds down, and divisors are positive
+    left: Expr
+    right: Expr
+
+
+@dataclass(frozen=True)
+class Compare:
+    operator: str  # = != < <= > >=
+    left: Expr
+    right: Expr
+
+
+@dataclass(frozen=True)
+class And:
+    left: Expr
+    right: Expr
+
+
+@dataclass(frozen=True)
+class Or:
+    left: Expr
+    right: Expr
+
+
+@dataclass(frozen=True)
+class Not:
+    operand: Expr
+
+
+@dataclass(frozen=True)
+class Choose:
+    condition: Expr
+    then: Expr
+    otherwise: Expr
+
+
+@dataclass(frozen=True)
+class Quantified:
+    kind: str  # any, all, count, sum; and least, which only derived expressions use
+    variable: Bound
+    first: Expr
+    last: Expr
+    body: Expr
+
+
+Ability: TypeAlias = Literal["move", "enter", "bear off"]
+
+
+@dataclass(frozen=True)
+class CanPlay:
+    """Whether a side, on a fresh turn, could make such a move with `die`, or with any face if None."""
+
+    side: Side
+    ability: Ability
+    die: Expr | None
+
+
+@dataclass(frozen=True)
+class Named:
+    """A definition, written out in `body`. The rest is kept only so that it can be explained."""
+
+    body: Expr
+    name: str = field(compare=False, repr=False)
+    wording: str | None = field(compare=False, repr=False)
+    arguments: tuple[tuple[str, Value], ...] = field(compare=False, repr=False)
+    for_opponent: bool = field(compare=False, repr=False)
+
+
+Expr: TypeAlias = (
+    Number | Truth | Fact | Count | AllIn | EndPiece | Renumbered | Within | Pips | Showing | MoveIs | DieIs
+    | CounterValue | Bound | Arithmetic | Compare | And | Or | Not | Choose | Quantified | CanPlay | Named
+)  # fmt: skip
+Value: TypeAlias = Expr | Spot | Stretch
+
+TRUE = Truth(True)
+FALSE = Truth(False)
+
+
+def is_truth(expr: Expr) -> bool:
+    match expr:
+        case Truth() | AllIn() | Within() | MoveIs() | DieIs() | Compare() | And() | Or() | Not() | CanPlay():
+            return True
+        case Fact(known):
+            return known in _KNOWN_TRUTHS
+        case CounterValue(counter):
+            return counter.is_flag
+        case Quantified(kind):
+            return kind in ("any", "all")
+        case Choose(then=inner) | Named(body=inner):
+            return is_truth(inner)
+    return False
+
+
+def bare(expr: Expr) -> Expr:
+    """The expression without the names of definitions around it."""
+    while isinstance(expr, Named):
+        expr = expr.body
+    return expr
+
+
+def both(left: Expr, right: Expr) -> Expr:
+    return right if left == TRUE else left if right == TRUE else And(left, right)
+
+
+_COMPARED_FIELDS: dict[type, tuple[str, ...]] = {}
+
+
+def children(node: object) -> Iterator[object]:
+    """The parts of any IR node that bear on play."""
+    if isinstance(node, tuple):
+        yield from node
+        return
+    names = _COMPARED_FIELDS.get(type(node))
+    if names is None:
+        names = tuple(part.name for part in fields(node) if part.compare) if is_dataclass(node) else ()
+        _COMPARED_FIELDS[type(node)] = names
+    for name in names:
+        yield getattr(node, name)
+
+
+def walk(node: object) -> Iterator[object]:
+    """The node and everything below it."""
+    stack = [node]
+    while stack:
+        node = stack.pop()
+        yield node
+        stack.extend(part for part in children(node) if not isinstance(part, int | str | Enum | None))

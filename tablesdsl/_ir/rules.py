@@ -1,0 +1,165 @@
+"""One variant of a game, complete and checked: what the engines are made from."""
+
+from __future__ import annotations
+
+import hashlib
+import itertools
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeVar
+
+from tablesdsl._errors import Span
+from tablesdsl._ir.board import Board
+from tablesdsl._ir.clauses import (
+    Clause,
+    Dice,
+    Distance,
+    Duty,
+    Ending,
+    Event,
+    Hook,
+    Opening,
+    PieceCount,
+    Points,
+    Route,
+    Setup,
+    TurnBan,
+)
+from tablesdsl._ir.effects import GiveNumbers, Transfer
+from tablesdsl._ir.expressions import FREE, Counter, Expr, Pieces, Pips, Side, Value, walk
+from tablesdsl._ir.provenance import Provenance
+
+C = TypeVar("C", bound=Clause)
+T = TypeVar("T")
+
+TOPICS = (
+    "equipment", "routes", "setup", "opening", "dice", "movement", "landing", "entry", "bearing_off",
+    "obligation", "endings", "series",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A named rule. `wording` may hold `{parameter}` for each of its `arguments`."""
+
+    name: str
+    topic: str
+    clauses: tuple[Clause, ...]
+    provenance: Provenance = field(compare=False, repr=False)
+    wording: str | None = field(compare=False, repr=False)
+    arguments: tuple[tuple[str, Value], ...] = field(compare=False, repr=False)
+    readings: tuple[tuple[str, str], ...] = field(compare=False, repr=False)  # the options that bring it in
+    span: Span = field(compare=False, repr=False)  # where it is defined
+
+
+@dataclass(frozen=True)
+class Rules:
+    rules: tuple[Rule, ...]
+
+    @cached_property
+    def clauses(self) -> tuple[Clause, ...]:
+        return tuple(clause for rule in self.rules for clause in rule.clauses)
+
+    def all(self, kind: type[C]) -> tuple[C, ...]:
+        """The clauses of one kind, in the order of the topics and then of the text."""
+        return tuple(clause for clause in self.clauses if isinstance(clause, kind))
+
+    def hooks(self, event: Event) -> tuple[Hook, ...]:
+        return tuple(hook for hook in self.all(Hook) if hook.event == event)
+
+    def endings(self, event: Event) -> tuple[Ending, ...]:
+        return tuple(ending for ending in self.all(Ending) if event in ending.events)
+
+    @cached_property
+    def _nodes(self) -> list[object]:
+        return list(walk(self.clauses))
+
+    def nodes(self, kind: type[T]) -> list[T]:
+        """Every node of one kind, anywhere in the rules."""
+        return [node for node in self._nodes if isinstance(node, kind)]
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(rule.name for rule in self.rules)
+
+    def rule(self, name: str) -> Rule:
+        return self.rules[self.names.index(name)]
+
+    @cached_property
+    def ending_names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(ending.rule for ending in self.all(Ending)))
+
+    @cached_property
+    def board(self) -> Board:
+        routes = {route.colour: route.points for route in self.all(Route)}
+        return Board(self.all(Points)[0].count, (routes["white"], routes["black"]))
+
+    @cached_property
+    def dice(self) -> Dice:
+        return self.all(Dice)[0]
+
+    @cached_property
+    def pieces(self) -> int:
+        return self.all(PieceCount)[0].count
+
+    @cached_property
+    def setups(self) -> tuple[Setup, Setup]:
+        by_colour = {setup.colour: setup for setup in self.all(Setup)}
+        return by_colour["white"], by_colour["black"]
+
+    @cached_property
+    def opening(self) -> Opening:
+        return next(iter(self.all(Opening)), Opening("opening", "white"))
+
+    @cached_property
+    def distance(self) -> Expr:
+        """How far the mover is from winning."""
+        return next((clause.value for clause in self.all(Distance)), Pips(Side.OWN))
+
+    @cached_property
+    def states(self) -> tuple[str, ...]:
+        """The states that a piece can be in, `free` first."""
+        named = {pieces.state for pieces in self.nodes(Pieces) if pieces.state}
+        named |= {pile.state for setup in self.all(Setup) for pile in setup.piles}
+        return (FREE, *sorted(named - {FREE}))
+
+    @cached_property
+    def counters(self) -> tuple[Counter, ...]:
+        return tuple(sorted(set(self.nodes(Counter)), key=lambda counter: counter.name))
+
+    @cached_property
+    def labels(self) -> tuple[str | None, ...]:
+        """The labels that a number to play can carry, none first."""
+        return (None, *sorted({give.label for give in self.nodes(GiveNumbers) if give.label}))
+
+    @cached_property
+    def face_values(self) -> tuple[int, ...]:
+        """The numbers that one die can give."""
+        return tuple(sorted(set(self.dice.faces) - {0}))
+
+    @cached_property
+    def throws(self) -> tuple[tuple[int, ...], ...]:
+        """Every equally likely fall of the dice, each with its highest die first."""
+        falls = itertools.product(self.dice.faces, repeat=self.dice.count)
+        return tuple(tuple(sorted(fall, reverse=True)) for fall in falls)
+
+    @cached_property
+    def filters_plays(self) -> bool:
+        """Whether a move's legality can depend on what may follow it."""
+        return bool(self.all(Duty) or self.all(TurnBan))
+
+    @cached_property
+    def owners_change(self) -> bool:
+        takers = [node for node in self._nodes if hasattr(node, "becoming")]
+        return any(node.pieces.side is not node.becoming.side for node in takers)  # type: ignore[attr-defined]
+
+    @cached_property
+    def has_contact(self) -> bool:
+        """Whether landing can hit or pin an enemy piece."""
+        effects = walk(self.hooks("landing"))
+        return any(isinstance(node, Transfer) and node.pieces.side is Side.ENEMY for node in effects)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever the rules do, and not with their wording, provenance or layout."""
+        return hashlib.sha256(repr(self.clauses).encode()).hexdigest()[:20]

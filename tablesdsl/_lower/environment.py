@@ -1,0 +1,98 @@
+"""What a piece of rule text can see: names, parameters, and whose side it speaks from."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from tablesdsl import _limits
+from tablesdsl._errors import RulesetError, Span, suggestion
+from tablesdsl._ir import expressions as x
+from tablesdsl._ir.board import Board
+from tablesdsl._ir.clauses import Dice
+from tablesdsl._resolve.scope import Scope
+from tablesdsl._resolve.variant import Variant
+from tablesdsl._syntax.lexer import FORMS
+from tablesdsl._syntax.tree import Node, Word, parts_of, text_of
+
+# The words that can begin an expression; a definition so named could never be referred to.
+_TAKEN = frozenset(
+    "all any bearing black count die enemy entering false for foremost greater highest hit if landing last "  # noqa: SIM905
+    "leaving lesser lowest middle move mover neither no not numbers opening opponent own pieces pips points "
+    "rearmost source step sum target total true white".split()
+)
+
+
+@dataclass
+class Setting:
+    """What is the same for all the rules of a variant."""
+
+    variant: Variant
+    board: Board
+    dice: Dice
+    size: int = 0
+    mentions: list[tuple[str, Word]] = field(default_factory=list)  # rules, labels and endings named
+
+    def grow(self, span: Span, by: int = 1) -> None:
+        self.size += by
+        if self.size > _limits.EXPRESSION_SIZE:
+            limit = f"{_limits.EXPRESSION_SIZE:,} parts"
+            raise RulesetError(
+                f"with their definitions written out, the rules pass the limit of {limit}.", span
+            )
+
+
+@dataclass(frozen=True)
+class Environment:
+    setting: Setting
+    scope: Scope
+    bindings: Mapping[str, x.Value] = field(default_factory=dict)
+    for_opponent: bool = False
+    depth: int = 0  # of quantifiers and loops
+    nesting: int = 0
+    defining: tuple[str, ...] = ()
+
+    def side(self, side: x.Side) -> x.Side:
+        return side.other if self.for_opponent else side
+
+    def frame(self, words: str = "step") -> x.Frame:
+        if words == "points":
+            return x.Frame.BOARD
+        return x.Frame.OWN if (words == "step") != self.for_opponent else x.Frame.ENEMY
+
+    def flipped(self) -> Environment:
+        return replace(self, for_opponent=not self.for_opponent)
+
+    def binding(self, name: Word, value: x.Value) -> Environment:
+        return replace(self, bindings={**self.bindings, usable_name(name): value}, depth=self.depth + 1)
+
+    def state(self, name: Word | None) -> str | None:
+        if name and name.text not in self.scope.states:
+            raise RulesetError(
+                f"'{name.text}' is not a state that pieces can be in.{suggestion(name.text, sorted(self.scope.states))}"
+                f" A new one is declared with 'pieces may be {name.text}'.",
+                name.span,
+            )
+        return text_of(name)
+
+
+def usable_name(name: Word) -> str:
+    if FORMS.get(name.text, name.text) in _TAKEN:
+        raise RulesetError(
+            f"'{name.text}' has its own meaning in conditions; choose another name.", name.span
+        )
+    return name.text
+
+
+def bind(name: str, parameters: Node | None, values: list[x.Value], span: Span) -> dict[str, x.Value]:
+    names = [usable_name(parameter) for parameter in parts_of(parameters)]
+    if len(names) != len(values):
+        form = f"{name}({', '.join(names)})" if names else f"{name}, without brackets"
+        raise RulesetError(f"'{name}' takes {len(names)} values here, not {len(values)}: write {form}.", span)
+    return dict(zip(names, values, strict=True))
+
+
+def whole(word: Word, least: int = 0, most: int = _limits.NUMBER, what: str = "this number") -> int:
+    if len(word.text) > 12 or not least <= int(word.text) <= most:
+        raise RulesetError(f"{what} must be from {least:,} to {most:,}.", word.span)
+    return int(word.text)

@@ -1,0 +1,334 @@
+"""Expressions of the language to typed IR."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from tablesdsl import _limits
+from tablesdsl._errors import RulesetError, suggestion
+from tablesdsl._ir import expressions as x
+from tablesdsl._ir.bounds import bounds
+from tablesdsl._lower import values
+from tablesdsl._lower.environment import Environment, bind, usable_name, whole
+from tablesdsl._syntax.tree import Node, Word, parts_of, text_of
+
+ZONES = {
+    "bar": x.Zone.BAR,
+    "hand": x.Zone.HAND,
+    "off": x.Zone.OFF,
+    "board": x.Zone.BOARD,
+    "in_play": x.Zone.IN_PLAY,
+}
+_ACTORS = {"mover": x.Side.OWN, "opponent": x.Side.ENEMY}
+
+
+def number(node: Node, env: Environment) -> x.Expr:
+    return values.as_number(lower(node, env), node.span)
+
+
+def truth(node: Node | None, env: Environment) -> x.Expr:
+    """A condition that is left out always holds."""
+    return values.as_truth(lower(node, env), node.span) if node else x.TRUE
+
+
+def lower(node: Node, env: Environment) -> x.Value:
+    env.setting.grow(node.span)
+    if env.nesting > _limits.NESTING:
+        raise RulesetError(
+            f"with its definitions, this is nested more than {_limits.NESTING} deep.", node.span
+        )
+    env = replace(env, nesting=env.nesting + 1)
+    span, parts = node.span, node.parts
+    match node.kind:
+        case "number":
+            return x.Number(whole(parts[0]))
+        case "brackets":
+            return lower(parts[0], env)
+        case "name":
+            return _name(node, env, env)
+        case "opponents_name":
+            return _name(node, env, env.flipped())
+        case "for_opponent":
+            return lower(parts[0], env.flipped())
+        case "fact":
+            return _fact(node.phrase, env)
+        case "both":
+            return values.conjunction(truth(parts[0], env), truth(parts[1], env))
+        case "either":
+            return values.disjunction(truth(parts[0], env), truth(parts[1], env))
+        case "negation":
+            return values.negation(truth(parts[0], env))
+        case "choose":
+            return _choose(node, env)
+        case "quantified":
+            return _quantified(node, env)
+        case "compare":
+            return values.compare(parts[1].phrase, lower(parts[0], env), lower(parts[2], env), span)
+        case "is_value":
+            return _negated(parts[1], _is_value(parts[0], parts[2], env))
+        case "move_is":
+            env.setting.mentions.append(("move", parts[1]))
+            return _negated(parts[0], x.MoveIs(parts[1].text))
+        case "mover_is":
+            return _negated(parts[0], _mover_is(parts[1], env))
+        case "within":
+            return _within(node, env)
+        case "arithmetic":
+            _refuse_unclear_sum(node)
+            return values.arithmetic(parts[1].phrase, lower(parts[0], env), lower(parts[2], env), span)
+        case "minus":
+            return values.arithmetic("-", x.Number(0), number(parts[0], env), span)
+        case "extremum_of":
+            return values.arithmetic(parts[0].phrase, lower(parts[1], env), lower(parts[2], env), span)
+        case "count":
+            return _by_side(parts[0], env, lambda pieces: x.Count(pieces, where(parts[1], env)))
+        case "all_in":
+            return _by_side(parts[0], env, lambda pieces: x.AllIn(pieces, where(parts[1], env)))
+        case "none_in":
+            count = _by_side(parts[0], env, lambda pieces: x.Count(pieces, where(parts[1], env)))
+            return x.Compare("=", count, x.Number(0))
+        case "can":
+            die = number(parts[2], env) if parts[2] else None
+            return x.CanPlay(env.side(_ACTORS[parts[0].phrase]), parts[1].phrase, die)
+        case "neither_can":
+            return x.Not(x.Or(*(x.CanPlay(side, parts[0].phrase, None) for side in _ACTORS.values())))
+        case "dice_showing" | "numbers_showing":
+            return x.Showing(number(parts[0], env), pending=node.kind == "numbers_showing")
+        case "places":
+            return _places(node, env)
+        case "step_at":
+            spot = values.as_spot(lower(parts[1], env), env.frame(), parts[1].span)
+            return values.numbered(spot, env.frame(parts[0].phrase))
+        case "end_piece":
+            side = own_or_enemy(parts[1], env)
+            return x.Spot(x.Frame(side.value), x.EndPiece(side, parts[0].phrase == "foremost"))
+    raise AssertionError(node.kind)
+
+
+def where(node: Node | None, env: Environment) -> x.Where:
+    if node is None:
+        return x.Zone.ANYWHERE
+    if node.kind in ZONES:
+        return ZONES[node.kind]
+    value = lower(node, env)
+    return value if isinstance(value, x.Stretch) else values.as_spot(value, env.frame(), node.span)
+
+
+def own_or_enemy(side: Node, env: Environment) -> x.Side:
+    if side.phrase not in ("own", "enemy"):
+        raise RulesetError("say whose pieces, as 'own' or 'enemy'.", side.span)
+    return env.side(x.Side(side.phrase))
+
+
+def loop_range(name: Word, domain: Node, env: Environment) -> tuple[x.Bound, x.Expr, x.Expr, Environment]:
+    """The variable and the limits of a quantifier or loop, and the environment of its body."""
+    frame, first, last = _domain(domain, env)
+    variable = x.Bound(env.depth, bounds(first)[0], max(bounds(first)[0], bounds(last)[1]), name.text)
+    return variable, first, last, env.binding(name, x.Spot(frame, variable) if frame else variable)
+
+
+def counter(statement: Node) -> x.Counter:
+    kind, name, wording, lifetime, initial = statement.parts
+    is_flag = kind.phrase == "flag"
+    start = whole(initial, most=1 if is_flag else _limits.NUMBER) if initial else 0
+    return x.Counter(
+        usable_name(name), lifetime.phrase if lifetime else "player", is_flag, start, text_of(wording)
+    )
+
+
+def _name(node: Node, env: Environment, view: Environment) -> x.Value:
+    """Arguments are read in `env`; the name itself from the side of `view`."""
+    name, arguments = node.parts[0], node.parts[1] if len(node.parts) > 1 else None
+    definition = env.scope.definitions.get(name.text)
+    if name.text in env.bindings:
+        if view is not env:
+            raise RulesetError(f"'{name.text}' is a given value, so it cannot be the opponent's.", node.span)
+        bind(name.text, None, [x.TRUE for _ in parts_of(arguments)], node.span)
+        env.setting.grow(node.span, sum(1 for _ in x.walk(env.bindings[name.text])))
+        return env.bindings[name.text]
+    if definition is None:
+        return _reading_as_number(name, env)
+    given = [lower(argument, env) for argument in parts_of(arguments)]
+    if definition.kind == "counter":
+        bind(name.text, None, given, node.span)
+        held = counter(definition)
+        return x.CounterValue(held, view.side(x.Side.OWN) if held.lifetime == "player" else x.Side.BOTH)
+    if name.text in env.defining:
+        raise RulesetError(f"'{name.text}' is defined in terms of itself.", name.span)
+    _, parameters, wording, body = definition.parts
+    bindings = bind(name.text, parameters, given, node.span)
+    value = lower(body, replace(view, bindings=bindings, defining=(*env.defining, name.text)))
+    if isinstance(value, x.Stretch):
+        plain = wording and not parameters and not view.for_opponent
+        return replace(value, wording=wording.text) if plain else value
+    if isinstance(value, x.Spot):
+        return value
+    if definition.kind == "region":
+        raise RulesetError("a region is a stretch of the board, such as 'steps 1..6'.", body.span)
+    return x.Named(value, name.text, text_of(wording), tuple(bindings.items()), view.for_opponent)
+
+
+def _reading_as_number(name: Word, env: Environment) -> x.Expr:
+    variant = env.setting.variant
+    reading = variant.space.reading(env.scope, name.text)
+    if reading is None:
+        known = [*env.bindings, *env.scope.definitions, *env.scope.readings]
+        raise RulesetError(f"'{name.text}' has not been defined.{suggestion(name.text, known)}", name.span)
+    if not all(value.isdecimal() for value in reading.values):
+        example = f"{name.text} is {reading.default}"
+        raise RulesetError(f"'{name.text}' is a reading: test its value, as in '{example}'.", name.span)
+    return x.Number(whole(Word(variant.value(reading), name.span)))
+
+
+def _fact(phrase: str, env: Environment) -> x.Value:
+    board, dice = env.setting.board, env.setting.dice
+    match phrase:
+        case "true" | "false":
+            return x.Truth(phrase == "true")
+        case "last step":
+            return x.Number(board.steps)
+        case "pips to go":
+            return x.Pips(env.side(x.Side.OWN))
+        case "hit":
+            hits = x.Compare(">", x.Fact(x.Known.PIECES_HIT, 2 * _limits.PIECES), x.Number(0))
+            return x.Named(hits, "hit", "the move hits", (), False)
+        case "source" | "target":
+            return x.Spot(x.Frame.OWN, x.Fact(x.Known(phrase), board.off_slot))
+        case "highest die" | "middle die" | "lowest die":
+            return x.Fact(x.Known(phrase), max(dice.faces))
+        case "total of die":
+            return x.Fact(x.Known.TOTAL, dice.count * max(dice.faces))
+    fact = x.Fact(x.Known(phrase))
+    return fact if x.is_truth(fact) else replace(fact, most=_limits.TOKEN)
+
+
+def _negated(word_not: Node | None, condition: x.Expr) -> x.Expr:
+    return values.negation(condition) if word_not else condition
+
+
+def _is_value(subject: Node, value: Word, env: Environment) -> x.Expr:
+    variant = env.setting.variant
+    if subject.kind == "name":
+        name = subject.parts[0]
+        is_other = name.text in env.bindings or name.text in env.scope.definitions
+        if name.text not in env.bindings and (name.text in env.scope.readings or not is_other):
+            return x.Truth(variant.has_value(env.scope, name, value))
+    if value.text.isdecimal():
+        return values.compare("=", lower(subject, env), x.Number(whole(value)), subject.span)
+    if subject.kind == "fact" and subject.phrase == "die":
+        env.setting.mentions.append(("label", value))
+        return x.DieIs(value.text)
+    raise RulesetError("'is' tests the value of a reading. To compare two numbers, write '='.", value.span)
+
+
+def _mover_is(word: Word, env: Environment) -> x.Expr:
+    if word.text not in ("white", "black", "thrower"):
+        raise RulesetError("the mover can be 'white', 'black' or 'the thrower'.", word.span)
+    fact = x.Fact(x.Known.MOVER_IS_THROWER if word.text == "thrower" else x.Known.MOVER_IS_WHITE)
+    return x.Not(fact) if (word.text == "black") != env.for_opponent else fact
+
+
+def _by_side(whose: Node, env: Environment, build: Callable[[x.Pieces], x.Expr]) -> x.Expr:
+    side, state_name = whose.parts
+    if side.kind == "no_side":
+        return build(x.Pieces(x.Side.BOTH, None))
+    state = env.state(state_name)
+    if side.phrase in ("own", "enemy"):
+        return build(x.Pieces(own_or_enemy(side, env), state))
+    if_white = x.Side.OWN if side.phrase == "white" else x.Side.ENEMY
+    options = (build(x.Pieces(option, state)) for option in (if_white, if_white.other))
+    return x.Choose(x.Fact(x.Known.MOVER_IS_WHITE), *options)
+
+
+def _choose(node: Node, env: Environment) -> x.Value:
+    test, first, second = node.parts
+    condition, then, otherwise = truth(test, env), lower(first, env), lower(second, env)
+    if (known := values.constant(condition)) is not None:
+        return then if known else otherwise
+    if isinstance(then, x.Spot) and isinstance(otherwise, x.Spot):
+        return x.Spot(then.frame, x.Choose(condition, then.at, values.numbered(otherwise, then.frame)))
+    is_condition = not isinstance(then, x.Spot | x.Stretch) and x.is_truth(then)
+    convert = values.as_truth if is_condition else values.as_number
+    return x.Choose(condition, convert(then, first.span), convert(otherwise, second.span))
+
+
+def _quantified(node: Node, env: Environment) -> x.Expr:
+    quantifier, name, domain, body = node.parts
+    kind = quantifier.phrase.removesuffix(" of")
+    variable, first, last, inner = loop_range(name, domain, env)
+    inside = number(body, inner) if kind == "sum" else truth(body, inner)
+    result = x.Quantified("any" if kind == "no" else kind, variable, first, last, inside)
+    values.check_range(result, node.span)
+    return x.Not(result) if kind == "no" else result
+
+
+def _domain(node: Node, env: Environment) -> tuple[x.Frame | None, x.Expr, x.Expr]:
+    if node.kind != "span":
+        stretch = lower(node, env)
+        if isinstance(stretch, x.Spot):
+            return stretch.frame, stretch.at, stretch.at
+        if not isinstance(stretch, x.Stretch):
+            raise RulesetError("a range such as '1..6', or a region, is needed here.", node.span)
+        return stretch.frame, stretch.first, stretch.last
+    _refuse_backward_range(*node.parts)
+    ends = [lower(part, env) for part in node.parts]
+    frame = next((end.frame for end in ends if isinstance(end, x.Spot)), None)
+    first, last = (
+        values.numbered(end, frame) if frame and isinstance(end, x.Spot) else values.as_number(end, node.span)
+        for end in ends
+    )
+    return frame, first, last
+
+
+def _within(node: Node, env: Environment) -> x.Expr:
+    subject = lower(node.parts[0], env)
+    frame, first, last = _domain(node.parts[1], env)
+    if frame:
+        stretch = x.Stretch(frame, first, last) if node.parts[1].kind == "span" else lower(node.parts[1], env)
+        spot = values.as_spot(subject, env.frame(), node.parts[0].span)
+        return x.Within(spot, stretch if isinstance(stretch, x.Stretch) else x.Stretch(frame, first, last))
+    limits = (values.compare(">=", subject, first, node.span), values.compare("<=", subject, last, node.span))
+    return values.conjunction(*limits)
+
+
+def _places(node: Node, env: Environment) -> x.Value:
+    words, first, last = node.parts
+    frame = env.frame(words.phrase)
+
+    def end(part: Node) -> x.Expr:
+        value = lower(part, env)
+        if isinstance(value, x.Spot) and value.frame is not frame:
+            raise RulesetError(
+                "this place is numbered another way. Renumber it with 'step at ...'.", part.span
+            )
+        if part.kind == "number":
+            board = env.setting.board
+            size, what = (board.points, "a point") if frame is x.Frame.BOARD else (board.steps, "a step")
+            whole(part.parts[0], 1, size, f"on this board {what}")
+        return values.as_number(value, part.span)
+
+    if last is None:
+        return x.Spot(frame, end(first))
+    _refuse_backward_range(first, last)
+    return x.Stretch(frame, end(first), end(last))
+
+
+def _refuse_backward_range(first: Node, last: Node) -> None:
+    if first.kind == last.kind == "number" and whole(first.parts[0]) > whole(last.parts[0]):
+        raise RulesetError(f"put the smaller number first: {last.span.text}..{first.span.text}.", first.span)
+
+
+def _refuse_unclear_sum(node: Node) -> None:
+    """'pieces on step k + 1' can be read two ways, so it needs brackets."""
+    left, sign, right = node.parts
+    while left.kind == "arithmetic":
+        left = left.parts[2]
+    ends_in_number = left.kind == "count" and left.parts[1] is not None and left.parts[1].kind not in ZONES
+    is_open_range = left.kind == "places" and left.parts[2] is not None
+    if (ends_in_number or is_open_range) and sign.kind == "plus_or_minus" and right.kind != "count":
+        raise RulesetError(
+            f"it is not clear whether '{sign.phrase} {right.span.text}' changes the place or the count. "
+            "Put brackets round the place, as in 'on step (k + 1)', or round the whole count.",
+            sign.span,
+        )

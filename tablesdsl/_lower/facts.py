@@ -1,0 +1,168 @@
+"""The facts of a game to IR: board, pieces, dice, routes, set-up, opening and series."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from tablesdsl import _limits
+from tablesdsl._errors import RulesetError, Span
+from tablesdsl._ir import clauses as c
+from tablesdsl._ir import expressions as x
+from tablesdsl._ir.board import Board
+from tablesdsl._lower.clauses import THROW_FACTS
+from tablesdsl._lower.environment import Environment, whole
+from tablesdsl._lower.expressions import number, where
+from tablesdsl._lower.values import constant
+from tablesdsl._resolve.variant import Entry
+from tablesdsl._syntax.tree import Node
+
+_NEEDED = {
+    "points": ("how many points the board has", "topic equipment { 24 points }"),
+    "pieces": ("how many pieces a side has", "topic equipment { 15 pieces }"),
+    "dice": ("how many dice are thrown", "topic equipment { 2 dice }"),
+    "white_route": ("White's route", "topic routes { white travels 1..24 }"),
+    "black_route": ("Black's route", "topic routes { black travels 24..1 }"),
+    "white_start": ("where White's pieces start", "topic setup { each player has all on step 1 }"),
+    "black_start": ("where Black's pieces start", "topic setup { each player has all on step 1 }"),
+}
+
+
+def lower_equipment(entries: Mapping[str, Entry], top: Span) -> tuple[dict[str, c.Clause], Board, c.Dice]:
+    """The facts that every other rule is read against, by name."""
+    for name, (what, example) in _NEEDED.items():
+        if name not in entries or not entries[name].is_fact:
+            raise RulesetError(f"the ruleset never says {what}. Add, for example: {example}", top)
+    count, row = entries["points"].node.parts
+    size = whole(count, 1, _limits.POINTS, "the number of points")
+    points = c.Points("points", size, whole(row, 1, size, "the length of a row") if row else (size + 1) // 2)
+    pieces = c.PieceCount(
+        "pieces", whole(entries["pieces"].node.parts[0], 1, _limits.PIECES, "the number of pieces")
+    )
+    dice = _dice(entries["dice"].node)
+    white, black = (_route(entries[f"{colour}_route"].node, colour, size) for colour in c.COLOURS)
+    if len(white.points) != len(black.points):
+        lengths = f"White's has {len(white.points)} steps and Black's {len(black.points)}"
+        raise RulesetError(
+            f"the two routes must be equally long; {lengths}.", entries["black_route"].node.span
+        )
+    facts = {fact.rule: fact for fact in (points, pieces, dice, white, black)}
+    return facts, Board(size, (white.points, black.points)), dice
+
+
+def lower_fact(entry: Entry, pieces: int, env: Environment) -> c.Clause:
+    parts = entry.node.parts
+    match entry.node.kind:
+        case "setup":
+            side = int(entry.name.startswith("black"))
+            return c.Setup(entry.name, c.COLOURS[side], lower_piles(parts[1], side, pieces, env))
+        case "begins":
+            if parts[0].phrase not in c.COLOURS:
+                raise RulesetError(
+                    "only one player can begin: 'white', 'black' or 'higher throw'.", parts[0].span
+                )
+            return c.Opening(entry.name, parts[0].phrase)
+        case "throw_off":
+            return _throw_off(entry, env)
+        case "series_games":
+            return c.SeriesRotation(entry.name, tuple(word.text for word in parts))
+        case "series_target":
+            return c.SeriesTarget(entry.name, whole(parts[0], 1, 10_000, "a match's total"), bool(parts[1]))
+        case "series_opener":
+            return c.WinnerOpens(entry.name)
+        case "series_replay":
+            return c.ReplayDraws(entry.name)
+    env.setting.mentions.append(("counter", parts[0]))
+    return c.SeriesCounts(entry.name, parts[0].text)
+
+
+def lower_piles(
+    node: Node, side: int, pieces: int, env: Environment, bare_points: bool = False
+) -> tuple[c.Pile, ...]:
+    """`all` and `the rest` stand for the pieces that no other pile takes."""
+    counts = [
+        whole(pile.parts[0].parts[0]) if pile.parts[0].phrase.isdecimal() else None for pile in node.parts
+    ]
+    placed = sum(filter(None, counts))
+    if counts.count(None) > 1:
+        raise RulesetError("only one pile can take 'all' or 'the rest'.", node.span)
+    if placed > (_limits.PIECES if None not in counts else pieces):
+        raise RulesetError(f"this sets out {placed} pieces, and a side has {pieces}.", node.span)
+    return tuple(
+        c.Pile(
+            pieces - placed if count is None else count,
+            env.state(pile.parts[1]) or x.FREE,
+            _pile_place(pile.parts[2], side, env, bare_points),
+        )
+        for count, pile in zip(counts, node.parts, strict=True)
+    )
+
+
+def _pile_place(node: Node, side: int, env: Environment, bare_points: bool) -> int | str:
+    board = env.setting.board
+    if node.kind == "number":
+        if not bare_points:
+            choices = (
+                f"'step {node.span.text}' (on the player's route) or 'point {node.span.text}' (on the board)"
+            )
+            raise RulesetError(f"say whether this is {choices}.", node.span)
+        return whole(node.parts[0], 1, board.points, "on this board a point")
+    place = where(node, env)
+    if place in (x.Zone.BAR, x.Zone.HAND, x.Zone.OFF):
+        return node.kind
+    if not isinstance(place, x.Spot) or (at := constant(place.at)) is None:
+        raise RulesetError(
+            "a pile stands on one fixed place: a step, a point, the bar, the hand or off.", node.span
+        )
+    numbering = board.numbering(place.frame, side)
+    if not 1 <= at <= len(numbering):
+        raise RulesetError(f"this is number {at}, and there are only {len(numbering)}.", node.span)
+    return numbering[at - 1]
+
+
+def _runs(node: Node, least: int, most: int, what: str) -> tuple[int, ...]:
+    numbers: list[int] = []
+    for run in node.parts:
+        first, last = (whole(end or run.parts[0], least, most, what) for end in run.parts)
+        numbers += range(first, last + 1) if first <= last else range(first, last - 1, -1)
+    return tuple(numbers)
+
+
+def _route(node: Node, colour: c.Colour, size: int) -> c.Route:
+    points = _runs(node.parts[1], 1, size, "on this board a point")
+    if len(set(points)) < len(points):
+        twice = next(point for point in points if points.count(point) > 1)
+        raise RulesetError(f"this route passes point {twice} twice; a route visits a point once.", node.span)
+    return c.Route(f"{colour}_route", colour, points)
+
+
+def _dice(node: Node) -> c.Dice:
+    count = whole(node.parts[0], 1, _limits.DICE, "the number of dice")
+    faces = _runs(node.parts[1], 0, _limits.FACE, "a face of a die") if node.parts[1] else (1, 2, 3, 4, 5, 6)
+    if not any(faces):
+        raise RulesetError("at least one face of the dice must be above 0.", node.span)
+    if len(faces) ** count > _limits.THROWS:
+        raise RulesetError(
+            f"these dice can fall in more than {_limits.THROWS:,} ways, which is the limit.", node.span
+        )
+    return c.Dice("dice", count, tuple(sorted(faces)))
+
+
+def _throw_off(entry: Entry, env: Environment) -> c.Opening:
+    play, rank_node = entry.node.parts
+    dice = env.setting.dice
+    rank = number(rank_node, env) if rank_node else None
+    for part in x.walk(rank) if rank else ():
+        is_of_dice = isinstance(part, x.Fact) and part.known in THROW_FACTS
+        if (
+            isinstance(part, x.Pieces | x.CounterValue | x.CanPlay | x.Fact | x.MoveIs | x.DieIs)
+            and not is_of_dice
+        ):
+            raise RulesetError("a throw-off can be ranked only by what the dice show.", rank_node.span)
+    if len(set(dice.faces)) < 2:
+        raise RulesetError("these dice always fall alike, so no throw is ever higher.", entry.node.span)
+    if play and play.kind == "both_dice":
+        if dice.count != 2 or rank:
+            message = "'playing both dice' has each player throw one of two dice, and takes no ranking."
+            raise RulesetError(message, entry.node.span)
+        return c.Opening(entry.name, None, "both dice")
+    return c.Opening(entry.name, None, "that throw" if play else "fresh", rank)

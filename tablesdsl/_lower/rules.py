@@ -1,0 +1,106 @@
+"""A whole variant to IR, with the checks that need all of its rules."""
+
+from __future__ import annotations
+
+from tablesdsl import _limits
+from tablesdsl._errors import RulesetError, Span, listing, suggestion
+from tablesdsl._ir import clauses as c
+from tablesdsl._ir import expressions as x
+from tablesdsl._ir.bounds import token_kinds
+from tablesdsl._ir.rules import Rule, Rules
+from tablesdsl._lower.clauses import lower_clause, lower_ending
+from tablesdsl._lower.environment import Environment, Setting, bind
+from tablesdsl._lower.expressions import lower
+from tablesdsl._lower.facts import lower_equipment, lower_fact
+from tablesdsl._resolve.variant import Entry, Variant
+from tablesdsl._syntax.tree import parts_of, text_of
+
+RESERVED_ENDINGS = ("deadlock", "turn_limit")
+
+
+def lower_variant(variant: Variant) -> Rules:
+    top = Span(variant.root.document.source, 0, 0)
+    if variant.holes:
+        holes = listing(topic.replace("_", " ") for topic in variant.holes)
+        raise RulesetError(
+            f"this game cannot be played, because these topics are unknown: {holes}. "
+            "Fill them in, or let 'tablesdsl reconstruct' borrow them from related games.",
+            next(iter(variant.holes.values())),
+        )
+    facts, board, dice = lower_equipment({entry.name: entry for entry in variant.entries}, top)
+    setting = Setting(variant, board, dice)
+    rules = Rules(tuple(_rule(entry, facts, setting) for entry in variant.entries))
+    _check_mentions(rules, setting)
+    _check_sizes(rules, top)
+    return rules
+
+
+def free_environment(variant: Variant, rules: Rules) -> Environment:
+    """For text outside the rules, such as an example, that is read with the ruleset's names."""
+    return Environment(Setting(variant, rules.board, rules.dice), variant.root)
+
+
+def _rule(entry: Entry, facts: dict[str, c.Clause], setting: Setting) -> Rule:
+    node, wording = entry.node, None
+    bindings: dict[str, x.Value] = {}
+    if entry.is_fact:
+        pieces = facts["pieces"]
+        assert isinstance(pieces, c.PieceCount)
+        fact = facts.get(entry.name) or lower_fact(entry, pieces.count, Environment(setting, entry.scope))
+        clauses: tuple[c.Clause, ...] = (fact,)
+    else:
+        caller = Environment(setting, entry.caller or entry.scope)
+        given = [lower(argument, caller) for argument in parts_of(entry.arguments)]
+        bindings = bind(node.parts[0].text, node.parts[1], given, entry.span)
+        env = Environment(setting, entry.scope, bindings)
+        wording = text_of(node.parts[2])
+        if node.kind == "rule":
+            clauses = tuple(lower_clause(entry.name, clause, env) for clause in node.parts[3:])
+        elif entry.name in RESERVED_ENDINGS:
+            raise RulesetError(
+                f"'{entry.name}' is how runs report unfinished games; choose another name.", entry.span
+            )
+        else:
+            clauses = lower_ending(entry.name, node, env)
+    arguments = tuple(bindings.items())
+    return Rule(
+        entry.name, entry.topic, clauses, entry.provenance, wording, arguments, entry.readings, node.span
+    )
+
+
+def _check_mentions(rules: Rules, setting: Setting) -> None:
+    known = {
+        "move": ("rule that moves a piece", [move.rule for move in rules.all(c.MoveRule)]),
+        "label": ("number played 'as'", [label for label in rules.labels if label]),
+        "ending": ("ending", list(rules.ending_names)),
+        "counter": ("player's counter", [held.name for held in rules.counters if held.lifetime == "player"]),
+    }
+    for kind, name in setting.mentions:
+        what, names = known[kind]
+        if name.text not in names:
+            raise RulesetError(
+                f"this variant has no {what} '{name.text}'.{suggestion(name.text, names)}", name.span
+            )
+
+
+def _check_sizes(rules: Rules, top: Span) -> None:
+    throw_effects = tuple(effect for hook in rules.hooks("throw") for effect in hook.effects)
+    for what, count, limit in (
+        ("states of a piece", len(rules.states), _limits.PIECE_STATES),
+        ("counters and flags", len(rules.counters), _limits.COUNTERS),
+        ("labels for numbers", len(rules.labels) - 1, _limits.LABELS),
+        ("ways to move", len(rules.all(c.MoveRule)), _limits.MOVE_RULES),
+        ("rules", len(rules.rules), _limits.RULES),
+        (
+            "different numbers from one throw",
+            token_kinds(throw_effects, rules.dice.count, rules.dice.count),
+            _limits.TOKEN_KINDS,
+        ),
+    ):
+        if count > limit:
+            raise RulesetError(f"the rules can have {count:,} {what}, and the limit is {limit}.", top)
+    for first, second in zip(rules.counters, rules.counters[1:], strict=False):
+        if first.name == second.name:
+            raise RulesetError(f"two files declare the counter '{first.name}' in different ways.", top)
+    for extra in rules.all(c.Distance)[1:]:
+        raise RulesetError("only one rule can give the distance to go.", rules.rule(extra.rule).span)

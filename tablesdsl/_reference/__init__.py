@@ -1,0 +1,1 @@
+"""The reference engine: a plain interpreter, and the definition of what the rules mean."""

@@ -1,0 +1,156 @@
+"""The meaning of effects: each becomes a procedure that changes the state."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
+
+from tablesdsl import _limits
+from tablesdsl._errors import LimitError
+from tablesdsl._ir import effects as e
+from tablesdsl._ir import expressions as x
+from tablesdsl._ir.rules import Rules
+from tablesdsl._reference.meaning import Meaning, Moment
+from tablesdsl._reference.state import State, Token
+
+Procedure: TypeAlias = Callable[[Moment], None]
+
+NUMBER_TOO_LARGE = f"a counter or a score went past {_limits.NUMBER:,}, which is the limit."
+THROW_TOO_LARGE = (
+    f"a throw gave a number above {_limits.TOKEN}, or more numbers than that, which is the limit."
+)
+
+
+def in_range(number: int) -> int:
+    if abs(number) > _limits.NUMBER:
+        raise LimitError(NUMBER_TOO_LARGE)
+    return int(number)
+
+
+def add_token(state: State, new: Token) -> None:
+    """Equal numbers share a token. Nothing is added for a value or a count below 1."""
+    if new.left < 1 or (new.value < 1 and not new.namer):
+        return
+    if new.value > _limits.TOKEN or state.left + new.left > _limits.TOKEN:
+        raise LimitError(THROW_TOO_LARGE)
+    for index, token in enumerate(state.tokens):
+        if token._replace(left=0) == new._replace(left=0) and not new.namer:
+            set_token(state, index, token._replace(left=token.left + new.left))
+            return
+    state.tokens += (new,)
+
+
+def set_token(state: State, index: int, token: Token) -> None:
+    state.tokens = (*state.tokens[:index], token, *state.tokens[index + 1 :])
+
+
+def lose(state: State, is_lost: Callable[[Token], object]) -> None:
+    before = state.left
+    state.tokens = tuple(token._replace(left=0) if is_lost(token) else token for token in state.tokens)
+    state.lost += before - state.left
+
+
+class Effects:
+    def __init__(self, rules: Rules, meaning: Meaning) -> None:
+        self._rules = rules
+        self._meaning = meaning
+        self.start_counts = [0] * meaning.index(2, x.FREE)
+        for side, setup in enumerate(rules.setups):
+            for pile in setup.piles:
+                slot = rules.board.slot_of[side][pile.place]
+                self.start_counts[meaning.index(side, pile.state, slot)] += pile.count
+
+    def of(self, effects: Iterable[e.Effect]) -> Procedure:
+        procedures = [self._one(effect) for effect in effects]
+
+        def in_order(m: Moment) -> None:
+            for procedure in procedures:
+                procedure(m)
+
+        return in_order
+
+    def _one(self, effect: e.Effect) -> Procedure:
+        meaning = self._meaning
+        match effect:
+            case e.SetCounter(counter, value):
+                index, number = meaning.counter_index(counter), meaning.of(value)
+                return lambda m: m.state.counters.__setitem__(index(m), in_range(number(m)))
+            case e.Branch(condition, then, otherwise):
+                test, first, second = meaning.of(condition), self.of(then), self.of(otherwise)
+                return lambda m: first(m) if test(m) else second(m)
+            case e.ThrowAgain():
+                return lambda m: setattr(m.state, "again", True)
+            case e.SetUpAgain():
+                return lambda m: setattr(m.state, "counts", self.start_counts[:])
+            case e.SwapPieces():
+                return lambda m: setattr(m.state, "mover", 1 - m.state.thrower)
+            case e.LoseRest():
+                return lambda m: lose(m.state, lambda token: True)
+            case e.Loop():
+                return self._loop(effect)
+            case e.Transfer():
+                return self._transfer(effect)
+            case e.GiveNumbers():
+                return self._give(effect)
+
+    def _loop(self, effect: e.Loop) -> Procedure:
+        first, last, body = (
+            self._meaning.of(effect.first),
+            self._meaning.of(effect.last),
+            self.of(effect.body),
+        )
+
+        def loop(m: Moment) -> None:
+            for value in range(first(m), last(m) + 1):
+                m.bound[effect.variable.depth] = value
+                body(m)
+
+        return loop
+
+    def count_index(self, m: Moment, pieces: x.Pieces, place: int | str) -> int:
+        side = m.side(pieces.side)
+        return self._meaning.index(side, pieces.state or x.FREE, self._rules.board.slot_of[side][place])
+
+    def _transfer(self, effect: e.Transfer) -> Procedure:
+        origin, destination = self._meaning.place(effect.origin), self._meaning.place(effect.destination)
+        amount = self._meaning.of(effect.amount) if effect.amount else None
+
+        def transfer(m: Moment) -> None:
+            start, end, counts = origin(m), destination(m), m.state.counts
+            if start is None or end is None:
+                return
+            source = self.count_index(m, effect.pieces, start)
+            taken = max(0, min(amount(m), counts[source])) if amount else counts[source]
+            counts[source] -= taken
+            counts[self.count_index(m, effect.becoming, end)] += taken
+
+        return transfer
+
+    def _give(self, effect: e.GiveNumbers) -> Procedure:
+        label = self._rules.labels.index(effect.label)
+        items = [(self._values(numbers.value), self._meaning.of(numbers.times)) for numbers in effect.numbers]
+
+        def give(m: Moment) -> None:
+            state = m.state
+            wanted = [(value, namer, times(m)) for values, times in items for value, namer in values(m)]
+            if effect.sequence == "instead":
+                state.tokens = ()
+            last = state.tokens[-1] if state.tokens else None
+            joins = last is None or effect.sequence == "also"
+            group = (last.group if last else 0) + (not joins)
+            in_any_case = (
+                (last is not None and last.in_any_case) if joins else effect.sequence == "afterwards"
+            )
+            for value, namer, times in wanted:
+                add_token(state, Token(value, times, group, effect.optional, in_any_case, namer, label))
+
+        return give
+
+    def _values(self, value: x.Expr | x.Side | str) -> Callable[[Moment], list[tuple[int, int]]]:
+        """Each value with its namer."""
+        if isinstance(value, str):
+            return lambda m: [(face, 0) for face in m.state.faces]
+        if isinstance(value, x.Side):
+            return lambda m: [(0, 1 if value is x.Side.OWN else 2)]
+        number = self._meaning.of(value)
+        return lambda m: [(number(m), 0)]

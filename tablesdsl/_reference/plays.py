@@ -1,0 +1,142 @@
+"""Whole plays: which actions the duties and bans leave legal, what they lead to, and deadlock."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from tablesdsl import _limits
+from tablesdsl._errors import LimitError
+from tablesdsl._ir.clauses import NamingDuty, TurnBan
+from tablesdsl._ir.rules import Rules
+from tablesdsl._reference.meaning import Moment
+from tablesdsl._reference.state import NAMING, Action, Phase, State
+from tablesdsl._reference.turns import FORBIDDEN, Turns
+
+SEARCH_TOO_LARGE = f"one throw leads to more than {_limits.SEARCH_STATES:,} positions, which is the limit."
+_REMEMBERED_COSTS = 20_000
+
+
+class Engine(Turns):
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        self._has_bans = bool(rules.all(TurnBan))
+        self._naming_is_bound = bool(rules.all(NamingDuty))
+        self._judges_deadlock = bool(rules.endings("deadlock"))
+        self._costs: dict[tuple[object, ...], int] = {}
+
+    def after(self, state: State, action: Action, judge: bool = True) -> State:
+        result = state.copy()
+        self.apply(result, action, judge)
+        return result
+
+    def legal(self, state: State, ignored: str | None = None) -> list[Action]:
+        """The candidates that begin a play of the least cost."""
+        actions = self.candidates(state)
+        if not self._is_filtered(actions):
+            return actions
+        if len(self._costs) > _REMEMBERED_COSTS:
+            self._costs = {}
+        costs = [self._least_cost(self.after(state, action, judge=False), ignored) for action in actions]
+        may_stop = self._has_bans and actions[0].rule != NAMING
+        least = min([*costs, self.stop_cost(state, ignored)] if may_stop else costs)
+        allowed = least < FORBIDDEN or actions[0].rule == NAMING
+        return [action for action, cost in zip(actions, costs, strict=True) if cost == least and allowed]
+
+    def is_surely_legal(self, state: State, actions: list[Action], action: Action) -> bool:
+        """A quick yes, for a candidate that begins a play of no cost."""
+        if len(self._costs) > _REMEMBERED_COSTS:
+            self._costs = {}
+        return (
+            not self._is_filtered(actions)
+            or self._least_cost(self.after(state, action, judge=False), None) == 0
+        )
+
+    def give_up(self, state: State) -> None:
+        """Goes on from a state in which nothing is legal."""
+        if self.skip(state) is None:
+            self.close(state)
+
+    def settle(self, state: State, decider: int) -> list[Action]:
+        """Gives up what `decider` cannot play. Returns the legal actions, or none if the play is over."""
+        while state.phase is Phase.PLAY and state.decider == decider:
+            if actions := self.legal(state):
+                return actions
+            self.give_up(state)
+        return []
+
+    def plays(self, start: State) -> Iterator[tuple[tuple[Action, ...], State]]:
+        """Each distinct result with the first line that reaches it, depth first in the order of actions."""
+        visited: set[tuple[object, ...]] = set()
+        results: set[tuple[object, ...]] = set()
+        stack: list[tuple[tuple[Action, ...], State]] = [((), start.copy())]
+        while stack:
+            line, state = stack.pop()
+            if (key := state.key()) in visited:
+                continue
+            visited.add(key)
+            if len(visited) > _limits.SEARCH_STATES:
+                raise LimitError(SEARCH_TOO_LARGE)
+            actions = self.settle(state, start.decider)
+            stack += [((*line, action), self.after(state, action)) for action in reversed(actions)]
+            if not actions and (key := state.key()) not in results:
+                results.add(key)
+                yield line, state
+
+    def is_deadlocked(self, state: State) -> bool:
+        """Whether, between turns, no throw of either player could change anything."""
+        for thrower in (state.thrower, 1 - state.thrower):
+            for faces in dict.fromkeys(self.rules.throws):
+                trial = state.copy()
+                self.moves.clear_turn(trial, thrower)
+                self.begin(trial, faces)
+                if self._changes(trial, state):
+                    return False
+        return True
+
+    def judge_deadlock(self, state: State) -> None:
+        """Ends the game by the ruleset's own ending for a deadlock, if it has one and this is one."""
+        if self._judges_deadlock and state.phase is Phase.THROW and self.is_deadlocked(state):
+            self.judge(Moment(state, state.thrower), "deadlock")
+
+    def _changes(self, state: State, before: State) -> bool:
+        while state.phase is Phase.PLAY:
+            actions = self.legal(state)
+            if actions:
+                return actions[0].rule != NAMING or any(
+                    self._changes(self.after(state, a), before) for a in actions
+                )
+            self.give_up(state)
+        return state.phase is Phase.OVER or (state.counts, state.counters) != (before.counts, before.counters)
+
+    def _is_filtered(self, actions: list[Action]) -> bool:
+        return (
+            bool(actions)
+            and self.rules.filters_plays
+            and (actions[0].rule != NAMING or self._naming_is_bound)
+        )
+
+    def _least_cost(self, state: State, ignored: str | None) -> int:
+        """The cost of the best play from here. The search stops at a number that is still to be named."""
+        key = (ignored, *state.key())
+        if key in self._costs:
+            return self._costs[key]
+        if len(self._costs) > _limits.SEARCH_STATES:
+            raise LimitError(SEARCH_TOO_LARGE)
+        actions = self.candidates(state)
+        if not actions:
+            skipped = self.skip(state, ignored)
+            least = (
+                self.stop_cost(state, ignored)
+                if skipped is None
+                else skipped + self._least_cost(state, ignored)
+            )
+        elif actions[0].rule == NAMING:
+            least = 0
+        else:
+            least = self.stop_cost(state, ignored) if self._has_bans else 2 * FORBIDDEN
+            for action in actions:
+                if least == 0:
+                    break
+                least = min(least, self._least_cost(self.after(state, action, judge=False), ignored))
+        self._costs[key] = least
+        return least

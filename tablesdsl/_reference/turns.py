@@ -1,0 +1,205 @@
+"""The course of a turn: a throw becomes numbers, actions spend them, and what is left is given up."""
+
+from __future__ import annotations
+
+from tablesdsl import _limits
+from tablesdsl._ir import clauses as c
+from tablesdsl._ir import expressions as x
+from tablesdsl._ir.rules import Rules
+from tablesdsl._reference.effects import add_token, in_range, lose, set_token
+from tablesdsl._reference.meaning import Moment
+from tablesdsl._reference.moves import Moves
+from tablesdsl._reference.state import DECLINING, NAMING, NOBODY, Action, Phase, State, Token
+
+_EVENTS: tuple[c.Event, ...] = ("throw", "landing", "move", "turn", "deadlock")
+
+# The cost of a play is what it leaves undone. A ban outweighs any duty, and one duty those after it.
+DUTY_SCALE = _limits.TOKEN**2 + 1
+AVOIDED = 1 << 48
+FORBIDDEN = 1 << 58
+
+
+def duty_weights(rules: Rules) -> dict[str, int]:
+    measures = list(dict.fromkeys(duty.measure for duty in rules.all(c.Duty)))
+    return {measure: DUTY_SCALE**rank for rank, measure in enumerate(reversed(measures))}
+
+
+class Turns:
+    """All methods that take a state change it in place."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.moves = Moves(rules)
+        self.meaning = meaning = self.moves.meaning
+        effects = self.moves.effects
+        self._hooks = {
+            event: effects.of(effect for hook in rules.hooks(event) for effect in hook.effects)
+            for event in _EVENTS
+        }
+        endings = [
+            (index, ending, meaning.of(ending.condition), meaning.of(ending.score))
+            for index, ending in enumerate(rules.all(c.Ending))
+        ]
+        self._endings = {event: [entry for entry in endings if event in entry[1].events] for event in _EVENTS}
+        self._scores = [(s.ending, meaning.of(s.condition), meaning.of(s.value)) for s in rules.all(c.Score)]
+        self._passing = [meaning.of(passing.condition) for passing in rules.all(c.Passing)]
+        self._bans = [(ban, meaning.of(ban.condition)) for ban in rules.all(c.TurnBan)]
+        self._duties = [(duty, meaning.of(duty.condition)) for duty in rules.all(c.Duty)]
+        self._weights = duty_weights(rules)
+        target = x.Spot(x.Frame.OWN, x.Fact(x.Known.TARGET))
+        self._enemies_on_target = meaning.of(x.Count(x.Pieces(x.Side.ENEMY, None), target))
+
+    def start(self, first: int) -> State:
+        counters = [counter.initial for counter in self.rules.counters for _ in c.COLOURS]
+        return State(self.moves.effects.start_counts[:], counters, first, first, first)
+
+    def begin(self, state: State, faces: tuple[int, ...]) -> None:
+        state.phase, state.faces = Phase.PLAY, faces
+        for face in faces:
+            add_token(state, Token(face, 1, 0))
+        m = Moment(state, state.thrower)
+        self._hooks["throw"](m)
+        self._next_group(state)
+        self.judge(m, "throw")
+
+    def candidates(self, state: State) -> list[Action]:
+        """The actions open to the decider, before duties and bans on whole plays."""
+        group = [
+            (index, token)
+            for index, token in enumerate(state.tokens)
+            if token.left and token.group == state.group
+        ]
+        for index, token in group:
+            if token.namer:
+                return [Action(index, NAMING, value) for value in self.rules.face_values]
+        actions = [
+            Action(index, rule, source)
+            for index, token in group
+            for rule, source in self.moves.with_number(
+                Moment(state, state.mover, die=token.value, label=token.label)
+            )
+        ]
+        if actions and all(token.optional for _, token in group):
+            actions.append(Action(0, DECLINING, 0))
+        return actions
+
+    def apply(self, state: State, action: Action, judge: bool = True) -> int:
+        """Returns how many pieces were hit. A look-ahead does not `judge` endings."""
+        token = state.tokens[action.token]
+        if action.rule == DECLINING:
+            self._lose_group(state)
+            return 0
+        if action.rule == NAMING:
+            set_token(state, action.token, token._replace(value=action.source, namer=0))
+            state.decider = 1 - state.decider if token.namer == 2 else state.decider
+            self._next_group(state)
+            return 0
+        m = Moment(state, state.mover, die=token.value, label=token.label)
+        way = self.moves.ways[action.rule]
+        places = way.aim(m, action.source)
+        assert places
+        set_token(state, action.token, token._replace(left=token.left - 1))
+        state.moves += 1
+        state.counts[self.moves.effects.count_index(m, way.move.pieces, places[0])] -= 1
+        state.counts[self.moves.effects.count_index(m, way.move.becoming, places[1])] += 1
+        if x.Known.LANDING in way.move.traits:
+            enemies = self._enemies_on_target(m)
+            self._hooks["landing"](m)
+            m.hit = max(0, enemies - self._enemies_on_target(m))
+        self._hooks["move"](m)
+        if not any(other.left for other in state.tokens if other.group == state.group):
+            self._next_group(state)
+        if judge:
+            self.judge(m, "move")
+        return m.hit
+
+    def skip(self, state: State, ignored: str | None = None) -> int | None:
+        """Gives up a blocked group for a later one that is played in any case. Returns the cost, if it did."""
+        if not any(token.left and token.in_any_case and token.group > state.group for token in state.tokens):
+            return None
+        resumed = min(
+            token.group
+            for token in state.tokens
+            if token.left and token.in_any_case and token.group > state.group
+        )
+        cost = self._debt(state, [token for token in state.tokens if token.group < resumed], ignored)
+        self._lose_group(state)
+        return cost
+
+    def close(self, state: State) -> None:
+        """The mover can do no more: the numbers left pass to the opponent or are lost, and the turn ends."""
+        if self._passing and not state.passed:
+            m = Moment(state, state.mover)
+
+            def stays_behind(token: Token) -> bool:
+                m.die, m.label = token.value, token.label
+                return bool(token.namer) or not any(passes(m) for passes in self._passing)
+
+            lose(state, stays_behind)
+            if state.left:
+                state.passed, state.mover, state.decider = True, 1 - state.mover, 1 - state.decider
+                self._next_group(state)
+                return
+        lose(state, lambda token: True)
+        m = Moment(state, state.thrower)
+        self._hooks["turn"](m)
+        self.judge(m, "turn")
+        if state.phase is Phase.PLAY:
+            state.phase = Phase.THROW
+            self.moves.clear_turn(state, state.thrower if state.again else 1 - state.thrower)
+
+    def stop_cost(self, state: State, ignored: str | None = None) -> int:
+        """What it costs to stop here: 0 if no duty is left undone and no ban is broken."""
+        m = Moment(state, state.mover)
+        broken = [ban for ban, holds in self._bans if ban.rule != ignored and holds(m)]
+        penalty = FORBIDDEN if any(ban.strict for ban in broken) else AVOIDED * len(broken)
+        return penalty + self._debt(state, list(state.tokens), ignored)
+
+    def judge(self, m: Moment, event: c.Event) -> None:
+        state = m.state
+        for index, ending, holds, score in self._endings[event]:
+            if not holds(m):
+                continue
+            state.phase, state.ending = Phase.OVER, index
+            if ending.verdict.endswith("wins"):
+                state.winner = m.mover if ending.verdict == "mover wins" else 1 - m.mover
+                won = Moment(state, state.winner)
+                raised = [
+                    value(won)
+                    for name, applies, value in self._scores
+                    if name in (None, ending.rule) and applies(won)
+                ]
+                state.score = in_range(max([score(m), *raised]))
+            else:
+                state.winner = NOBODY
+            self.moves.clear_turn(state, m.mover)
+            return
+
+    def _debt(self, state: State, tokens: list[Token], ignored: str | None) -> int:
+        m = Moment(state, state.mover)
+        binding = {duty.measure for duty, holds in self._duties if duty.rule != ignored and holds(m)}
+        return sum(
+            self._weights[measure] * token.left * (token.value if measure == "pips" else 1)
+            for token in tokens
+            if not token.optional
+            for measure in binding
+        )
+
+    def _lose_group(self, state: State) -> None:
+        """Loses the group in hand, and those after it up to one that is played in any case."""
+        later = [
+            token.group
+            for token in state.tokens
+            if token.left and token.in_any_case and token.group > state.group
+        ]
+        lose(state, lambda token: not later or token.group < min(later))
+        self._next_group(state)
+
+    def _next_group(self, state: State) -> None:
+        """Turns to the first group that has numbers left, and to whoever must name one of them."""
+        waiting = [token for token in state.tokens if token.left]
+        if waiting:
+            state.group = waiting[0].group
+            namers = [token.namer for token in waiting if token.namer and token.group == state.group]
+            if namers and namers[0] == 2:
+                state.decider = 1 - state.decider

@@ -1,0 +1,1 @@
+"""Syntax trees to a resolved ruleset: files, extension, borrowing and readings."""

@@ -1,0 +1,125 @@
+"""One parsed file, with what it says about itself."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from tablesdsl._errors import RulesetError, Source
+from tablesdsl._ir.provenance import Provenance
+from tablesdsl._syntax.tree import Node, Word, text_of
+
+_SAID_ONCE = ("game", "library", "place", "date", "state", "evidence", "extends")
+
+
+@dataclass(frozen=True)
+class Place:
+    name: str
+    latitude: float | None = None
+    longitude: float | None = None
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
+class Date:
+    """A year or a span of years. `last` is None for a game that is still played."""
+
+    first: int
+    last: int | None
+    approximate: bool = False
+
+    def __str__(self) -> str:
+        end = "" if self.last == self.first else f"-{self.last or 'present'}"
+        return f"{'c. ' if self.approximate else ''}{self.first}{end}"
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    name: str
+    source: Source
+    statements: tuple[Node, ...]
+    folder: Path | None  # where the files that it names are looked for first
+
+    def __post_init__(self) -> None:
+        for kind in _SAID_ONCE:
+            for second in self.all(kind)[1:]:
+                raise RulesetError(f"'{kind}' is given twice in this file; keep one.", second.span)
+
+    def all(self, *kinds: str) -> list[Node]:
+        return [statement for statement in self.statements if statement.kind in kinds]
+
+    def one(self, kind: str) -> Node | None:
+        return next(iter(self.all(kind)), None)
+
+    def word(self, kind: str) -> Word | None:
+        """The text of a statement such as `game "..."`."""
+        statement = self.one(kind)
+        return statement.parts[0] if statement else None
+
+    @cached_property
+    def is_library(self) -> bool:
+        return self.one("library") is not None
+
+    def marked(self) -> Iterator[tuple[Node, Provenance | None]]:
+        """Each statement with the mark right after it. Outside a topic, a mark reaches no further back."""
+        for statement, following in zip(self.statements, (*self.statements[1:], None), strict=False):
+            if statement.kind != "provenance":
+                is_marked = following is not None and following.kind == "provenance"
+                yield statement, read_provenance(following) if following and is_marked else None
+
+
+def marked_items(items: Node) -> Iterator[tuple[Node, Provenance | None]]:
+    """The items of a block, each with the first mark that follows it."""
+    if items.kind == "block":
+        inner: Node = items.parts[0]
+        yield from marked_items(inner) if inner.kind == "items" else [(inner, None)]
+        return
+    waiting: list[Node] = []
+    for item in items.parts:
+        if item.kind == "provenance":
+            mark = read_provenance(item)
+            yield from ((earlier, mark) for earlier in waiting)
+            waiting = []
+        else:
+            waiting.append(item)
+    yield from ((item, None) for item in waiting)
+
+
+def read_provenance(node: Node) -> Provenance:
+    head, claims, caveats = node.parts
+    kinds = {caveat.kind for caveat in caveats.parts}
+    return Provenance(
+        standing=head.phrase if isinstance(head, Node) else "borrowed",
+        claims=tuple(claim.text[0].upper() + claim.text[1:] for claim in claims.parts),
+        donor=None if isinstance(head, Node) else text_of(head),
+        unchecked="unchecked" in kinds,
+        second_hand="second_hand" in kinds,
+        span=node.span,
+    )
+
+
+def read_figure(node: Node) -> float:
+    return float("".join(word.text for word in node.parts if word))
+
+
+def read_place(node: Node) -> Place:
+    name, north, east = node.parts
+    if north is None:
+        return Place(name.text)
+    latitude, longitude = read_figure(north), read_figure(east)
+    if abs(latitude) > 90 or abs(longitude) > 180:
+        raise RulesetError("give the latitude (-90 to 90), then the longitude (-180 to 180).", node.span)
+    return Place(name.text, latitude, longitude)
+
+
+def read_date(node: Node) -> Date:
+    text = node.parts[0].text.casefold()
+    years = [int(year) for year in re.findall(r"\d{1,9}", text)]
+    if years[-1] < years[0]:
+        raise RulesetError("write both years in full, the earlier first, as in 1250-1300.", node.span)
+    return Date(years[0], None if "present" in text else years[-1], approximate=not text[0].isdigit())

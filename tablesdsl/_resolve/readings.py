@@ -1,0 +1,78 @@
+"""Readings: named doubts with their alternatives."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+
+from tablesdsl._errors import RulesetError, Span, suggestion
+from tablesdsl._ir.provenance import UNMARKED, Provenance
+from tablesdsl._resolve.document import read_provenance
+from tablesdsl._syntax.tree import Node, Word, text_of
+
+
+@dataclass(frozen=True)
+class Option:
+    value: str
+    meaning: str | None
+    provenance: Provenance
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A doubt. The first option is the default. All the options of a `custom` were really played."""
+
+    name: str
+    question: str | None
+    options: tuple[Option, ...]
+    custom: bool
+    span: Span = field(compare=False, repr=False)
+
+    @property
+    def values(self) -> tuple[str, ...]:
+        return tuple(option.value for option in self.options)
+
+    @property
+    def default(self) -> str:
+        return self.options[0].value
+
+    def option(self, value: str, span: Span | None = None) -> Option:
+        if value not in self.values:
+            message = f"the reading '{self.name}' has no value '{value}'.{suggestion(value, self.values)}"
+            raise RulesetError(message, span)
+        return self.options[self.values.index(value)]
+
+
+def read_reading(node: Node, adopt: Callable[[Provenance], Provenance], earlier: Reading | None) -> Reading:
+    """`earlier` is the declaration that this one overrides; it supplies the words left out here."""
+    kind, name, question, *option_nodes = node.parts
+    meanings = {option.value: option.meaning for option in earlier.options} if earlier else {}
+    options: dict[str, Option] = {}
+    for option in option_nodes:
+        value, meaning, items = option.parts
+        if value.text in options:
+            raise RulesetError(f"the reading '{name.text}' has the option '{value.text}' twice.", value.span)
+        marks = (read_provenance(item) for item in items.parts if item.kind == "provenance")
+        words = text_of(meaning) or meanings.get(value.text)
+        options[value.text] = Option(value.text, words, adopt(next(marks, UNMARKED)))
+    asked = text_of(question) or (earlier.question if earlier else None)
+    return Reading(name.text, asked, tuple(options.values()), kind.phrase == "custom", name.span)
+
+
+def preferring(reading: Reading, value: Word, mark: Provenance | None, settle: bool) -> Reading:
+    """The reading with another default; if settled, with no other option."""
+    chosen = reading.option(value.text, value.span)
+    others = () if settle else tuple(option for option in reading.options if option is not chosen)
+    return replace(reading, options=(replace(chosen, provenance=mark or chosen.provenance), *others))
+
+
+def choose(readings: Mapping[str, Reading], choices: Mapping[str, object]) -> dict[str, str]:
+    """A value for every reading: the one asked for, or the default."""
+    chosen = {name: reading.default for name, reading in readings.items()}
+    for asked, value in choices.items():
+        name = str(asked).strip().casefold()
+        if name not in readings:
+            near = suggestion(name, readings) if readings else " It has no readings."
+            raise RulesetError(f"this ruleset has no reading '{asked}'.{near}")
+        chosen[name] = readings[name].option(str(value).strip().casefold()).value
+    return chosen

@@ -1,0 +1,190 @@
+"""A file together with those that it extends: the names that it sees, and the layers of its topics."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from tablesdsl import _limits
+from tablesdsl._errors import RulesetError, suggestion
+from tablesdsl._ir.expressions import FREE
+from tablesdsl._ir.provenance import Provenance
+from tablesdsl._ir.rules import TOPICS
+from tablesdsl._resolve.document import Document
+from tablesdsl._resolve.library import referred_document, standard
+from tablesdsl._resolve.readings import Reading, preferring, read_reading
+from tablesdsl._syntax.tree import Node, Word
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """What one file says of one topic."""
+
+    statement: Node  # a topic, a borrowed topic or an unknown topic
+    document: Document
+    mark: Provenance | None
+    generation: int  # 0 for the furthest ancestor
+
+    @property
+    def items(self) -> Node | None:
+        return self.statement.parts[2] if self.statement.kind == "topic" else None
+
+
+class Scope:
+    def __init__(self, document: Document, host: Scope | None = None) -> None:
+        """`host` is the scope that borrows from this one, if any."""
+        self.document = document
+        self.host = host
+        self.chain = _ancestry(document)
+        inherits = host if host and document.is_library else None
+        self.definitions: dict[str, Node] = dict(inherits.definitions) if inherits else {}
+        self.rules: dict[str, Node] = dict(inherits.rules) if inherits else {}
+        self.states = {FREE}
+        self.readings: dict[str, Reading] = {}
+        self.declarations: dict[str, list[Node]] = {}
+        self.dropped_readings: set[str] = set()
+        self.preferences: list[tuple[Node, Provenance | None]] = []
+        self.topics: dict[str, list[Layer]] = {}
+        self.inherited_marks: dict[Document, Provenance] = {}
+        self._donors: dict[tuple[Document, Node | None], Scope] = {}
+
+        self._learn_names(standard(), overriding=not inherits)
+        for generation, ancestor in enumerate(self.chain):
+            self._learn_names(ancestor, overriding=ancestor is not standard())
+            self._learn_readings(ancestor)
+            self._learn_topics(ancestor, generation)
+
+    def inherited(self, kind: str) -> Node | None:
+        """The nearest statement of a kind, such as `place`."""
+        return next(filter(None, (ancestor.one(kind) for ancestor in reversed(self.chain))), None)
+
+    def adopt(self, mark: Provenance, document: Document) -> Provenance:
+        """What an ancestor's mark means here: its claims hold only where the evidence is the same."""
+        later = self.chain[self.chain.index(document) + 1 :]
+        own = document.word("evidence")
+        others = [word.text for heir in later if (word := heir.word("evidence"))]
+        if document.is_library or all(own and own.text == other for other in others):
+            return mark
+        return Provenance("borrowed", donor=document.name)
+
+    def donor(self, name: Word, referrer: Document, settings: Node | None = None) -> Scope:
+        """The scope of a file that `referrer` borrows from."""
+        document = referred_document(name, referrer)
+        if (document, settings) not in self._donors:
+            borrowers = list(self._hosts())
+            if any(scope.document is document for scope in borrowers):
+                raise RulesetError(f"'{name.text}' borrows from itself, through this file.", name.span)
+            if len(borrowers) > _limits.BORROWING_DEPTH:
+                raise RulesetError(
+                    f"borrowing goes more than {_limits.BORROWING_DEPTH} files deep.", name.span
+                )
+            donor = Scope(document, self)
+            for setting in settings.parts if settings else ():
+                donor.prefer(*setting.parts, mark=None, settle=True)
+            self._donors[document, settings] = donor
+        return self._donors[document, settings]
+
+    def prefer(self, name: Word, value: Word, *, mark: Provenance | None, settle: bool) -> None:
+        if name.text not in self.readings:
+            raise unknown_reading(name, self.readings)
+        self.readings[name.text] = preferring(self.readings[name.text], value, mark, settle)
+
+    def settle_all(self) -> None:
+        self.readings = {name: replace(old, options=old.options[:1]) for name, old in self.readings.items()}
+
+    def _hosts(self) -> Iterator[Scope]:
+        scope: Scope | None = self
+        while scope:
+            yield scope
+            scope = scope.host
+
+    def _learn_names(self, document: Document, overriding: bool) -> None:
+        self.states |= {statement.parts[0].text for statement in document.all("piece_state")}
+        if not overriding:
+            return
+        for kinds, known in (
+            (("define", "region", "counter"), self.definitions),
+            (("rule", "ending"), self.rules),
+        ):
+            seen: set[str] = set()
+            for statement in document.all(*kinds):
+                name = declared_name(statement)
+                if name.text in seen:
+                    raise RulesetError(f"'{name.text}' is defined twice in this file.", name.span)
+                seen.add(name.text)
+                known[name.text] = statement
+
+    def _learn_readings(self, document: Document) -> None:
+        seen: set[str] = set()
+        for statement in document.all("reading", "topic"):
+            for node in statement.walk():
+                if node.kind == "drop_reading":
+                    self.dropped_readings.add(node.parts[0].text)
+                if node.kind != "reading":
+                    continue
+                name = node.parts[1]
+                if name.text in seen:
+                    raise RulesetError(
+                        f"the reading '{name.text}' is declared twice in this file.", name.span
+                    )
+                seen.add(name.text)
+                self.dropped_readings.discard(name.text)
+                earlier = self.readings.get(name.text)
+                self.readings[name.text] = read_reading(
+                    node, lambda mark: self.adopt(mark, document), earlier
+                )
+                self.declarations.setdefault(name.text, []).append(node)
+        for statement, mark in document.marked():
+            if statement.kind in ("settle", "prefer"):
+                adopted = mark and self.adopt(mark, document)
+                if statement.parts[0].text in self.readings:
+                    self.prefer(*statement.parts, mark=adopted, settle=statement.kind == "settle")
+                else:  # it may yet come with a borrowed topic
+                    self.preferences.append((statement, adopted))
+
+    def _learn_topics(self, document: Document, generation: int) -> None:
+        seen: set[str] = set()
+        for statement, mark in document.marked():
+            if statement.kind == "extends" and mark:
+                self.inherited_marks |= dict.fromkeys(self.chain[:generation], self.adopt(mark, document))
+            if not statement.kind.endswith("topic"):
+                continue
+            adds = statement.kind == "topic" and statement.parts[0] is None
+            name = topic_name(statement.parts[statement.kind == "topic"])
+            if not adds and name in seen:
+                message = f"this would discard what the file has already said of the topic '{name}'."
+                raise RulesetError(f"{message} Put it first, or take one of them out.", statement.span)
+            seen.add(name)
+            kept = self.topics.get(name, []) if adds else []
+            self.topics[name] = [*kept, Layer(statement, document, mark, generation)]
+
+
+def declared_name(statement: Node) -> Word:
+    name: Word = statement.parts[statement.kind == "counter"]
+    return name
+
+
+def topic_name(node: Node) -> str:
+    word, off = node.parts
+    name: str = word.text + ("_off" if off else "")
+    if name not in TOPICS:
+        raise RulesetError(f"there is no topic '{name}'.{suggestion(name, TOPICS)}", node.span)
+    return name
+
+
+def unknown_reading(name: Word, known: dict[str, Reading]) -> RulesetError:
+    return RulesetError(f"there is no reading '{name.text}'.{suggestion(name.text, known)}", name.span)
+
+
+def _ancestry(document: Document) -> list[Document]:
+    chain = [document]
+    while name := chain[0].word("extends"):
+        parent = referred_document(name, chain[0])
+        if parent in chain:
+            raise RulesetError(f"'{name.text}' extends itself, through this file.", name.span)
+        if len(chain) > _limits.BORROWING_DEPTH:
+            raise RulesetError(
+                f"files extend each other more than {_limits.BORROWING_DEPTH} deep.", name.span
+            )
+        chain.insert(0, parent)
+    return chain

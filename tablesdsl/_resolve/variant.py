@@ -1,0 +1,287 @@
+"""One variant of a ruleset: the rules in force once every reading has its value."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from tablesdsl import _limits
+from tablesdsl._errors import RulesetError, Span, suggestion
+from tablesdsl._ir.provenance import UNMARKED, Provenance
+from tablesdsl._ir.rules import TOPICS
+from tablesdsl._resolve.document import Document, marked_items
+from tablesdsl._resolve.readings import Reading
+from tablesdsl._resolve.scope import Scope, unknown_reading
+from tablesdsl._resolve.space import Space, find_rule
+from tablesdsl._syntax.tree import Node, Word
+
+# A fact needs no name in the text; these are the names by which it is kept, dropped and reported.
+_FACT_NAMES = {
+    "points": "points",
+    "pieces": "pieces",
+    "dice": "dice",
+    "begins": "opening",
+    "throw_off": "opening",
+    "series_games": "rotation",
+    "series_target": "match_target",
+    "series_opener": "winner_opens",
+    "series_replay": "replay_draws",
+    "series_points": "match_counts",
+}
+_FACTS_OF_A_SIDE = {"route": "route", "setup": "start"}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A rule in force, still as text."""
+
+    name: str
+    topic: str
+    node: Node
+    scope: Scope  # where its own names are looked up
+    provenance: Provenance
+    readings: tuple[tuple[str, str], ...]
+    rank: tuple[int, ...]  # of two facts of one name, the higher stands
+    span: Span  # where the file brings it in
+    arguments: Node | None = None
+    caller: Scope | None = None  # where the names in `arguments` are looked up
+
+    @property
+    def is_fact(self) -> bool:
+        return self.node.kind not in ("rule", "ending")
+
+
+@dataclass(frozen=True)
+class _Context:
+    topic: str
+    scope: Scope
+    document: Document
+    rank: tuple[int, ...]
+    mark: Provenance | None = None  # for items that have none of their own
+    imposed: Provenance | None = None  # overrides the items' own marks
+    imposed_on_options: Provenance | None = None
+    readings: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass
+class Variant:
+    root: Scope
+    space: Space
+    choices: Mapping[str, str]
+    member: Scope | None = None
+    holes: dict[str, Span] = field(default_factory=dict)
+    edits: dict[Span, bool] = field(default_factory=dict)  # whether each keep, drop or replace found its rule
+
+    def __post_init__(self) -> None:
+        entries: list[Entry] = []
+        for topic in TOPICS:
+            found: list[Entry] = []
+            if self.member:
+                borrowed = Provenance("borrowed", donor=self.member.document.name)
+                self._topic(
+                    found, _Context(topic, self.member, self.member.document, (-1,), None, borrowed, borrowed)
+                )
+            self._topic(found, _Context(topic, self.root, self.root.document, ()))
+            entries += found
+        self.entries = _one_of_each_name(entries)
+
+    def reading(self, scope: Scope, name: Word) -> Reading:
+        reading = self.space.reading(scope, name.text)
+        if reading is None:
+            raise unknown_reading(name, {**scope.readings, **self.space.readings})
+        return reading
+
+    def value(self, reading: Reading) -> str:
+        return (
+            self.choices.get(reading.name, reading.default) if len(reading.options) > 1 else reading.default
+        )
+
+    def has_value(self, scope: Scope, name: Word, value: Word) -> bool:
+        reading = self.reading(scope, name)
+        declared = {
+            option.parts[0].text
+            for node in scope.declarations.get(name.text, ())
+            for option in node.parts[3:]
+        }
+        if (
+            value.text not in declared
+        ):  # a settled reading has lost its other values, which rules may still name
+            reading.option(value.text, value.span)
+        return self.value(reading) == value.text
+
+    def holds(self, choice: Node, scope: Scope) -> bool:
+        if choice.kind == "choice_is":
+            name, negated, value = choice.parts
+            return self.has_value(scope, name, value) != bool(negated)
+        results = [self.holds(part, scope) for part in choice.parts]
+        return any(results) if choice.kind == "choice_or" else all(results)
+
+    def _topic(self, found: list[Entry], outer: _Context) -> None:
+        scope = outer.scope
+        for layer in scope.topics.get(outer.topic, ()):
+            mark = layer.mark and scope.adopt(layer.mark, layer.document)
+            context = replace(
+                outer,
+                document=layer.document,
+                rank=(*outer.rank, layer.generation, layer.items is not None),
+                mark=mark,
+                imposed=outer.imposed or scope.inherited_marks.get(layer.document),
+            )
+            if layer.items:
+                self._items(found, layer.items, context)
+            elif layer.statement.kind == "unknown_topic":
+                self.holes[outer.topic] = layer.statement.span
+            else:
+                self._borrow(found, layer.statement, context)
+
+    def _borrow(self, found: list[Entry], statement: Node, context: _Context) -> None:
+        _, name, settings = statement.parts
+        donor = context.scope.donor(name, context.document, settings)
+        if context.topic not in donor.topics:
+            raise RulesetError(f"'{name.text}' says nothing of the topic '{context.topic}'.", name.span)
+        borrowed = None if donor.document.is_library else Provenance("borrowed", donor=donor.document.name)
+        inner = replace(
+            context,
+            scope=donor,
+            imposed=context.imposed or _with_donor(context.mark, donor) or borrowed,
+            imposed_on_options=context.imposed_on_options or borrowed,
+        )
+        self._topic(found, inner)
+
+    def _items(self, found: list[Entry], items: Node, outer: _Context) -> None:
+        for item, mark in marked_items(items):
+            context = replace(outer, mark=outer.scope.adopt(mark, outer.document)) if mark else outer
+            self._item(found, item, context)
+            if len(found) > _limits.RULES:
+                raise RulesetError(
+                    f"there are more than {_limits.RULES} rules, which is the limit.", item.span
+                )
+
+    def _item(self, found: list[Entry], item: Node, context: _Context) -> None:
+        match item.kind:
+            case "reading":
+                self._option(found, item, context)
+            case "conditional":
+                choice, then, otherwise = item.parts
+                block = then if self.holds(choice, context.scope) else otherwise
+                if block:
+                    self._items(found, block, replace(context, readings=self._tested(choice, context)))
+            case "use":
+                found += [self._used(used, item.parts[-1], context) for used in item.parts[:-1]]
+            case "keep":
+                for name in item.parts:
+                    if (index := self._find(found, name)) is not None:
+                        found[index] = replace(found[index], provenance=_provenance(context))
+            case "drop":
+                for name in item.parts:
+                    if (index := self._find(found, name)) is not None:
+                        del found[index]
+            case "replacement" | "insertion":
+                index = self._find(found, item.parts[0])
+                new: list[Entry] = []
+                self._items(new, item.parts[1], context)
+                start = len(found) if index is None else index
+                found[start : start + (item.kind == "replacement")] = new
+            case "drop_reading":
+                self.reading(context.scope, item.parts[0])
+            case "unknown":
+                self.holes[context.topic] = item.span
+            case _:
+                found += [_entry(name, item, context, item.span) for name in _names(item)]
+
+    def _option(self, found: list[Entry], node: Node, context: _Context) -> None:
+        name, scope = node.parts[1], context.scope
+        if name.text in scope.dropped_readings:
+            return
+        reading = self.reading(scope, name)
+        value = self.value(reading)
+        # Of the files that declare this reading, the last to give the option rules has its way.
+        giving = [
+            (declaration, option.parts[2])
+            for declaration in scope.declarations[name.text]
+            for option in declaration.parts[3:]
+            if option.parts[0].text == value
+            and any(item.kind != "provenance" for item in option.parts[2].parts)
+        ]
+        if not giving or giving[-1][0] is not node:
+            return
+        mark = reading.option(value).provenance
+        is_remarked = mark.span is not None and mark.span.source is not node.span.source
+        inner = replace(
+            context,
+            mark=mark if mark.marked else context.mark,
+            imposed=mark if is_remarked else context.imposed_on_options,
+            readings=context.readings + (((reading.name, value),) if len(reading.options) > 1 else ()),
+        )
+        self._items(found, giving[-1][1], inner)
+
+    def _tested(self, choice: Node, context: _Context) -> tuple[tuple[str, str], ...]:
+        tested = [
+            self.reading(context.scope, node.parts[0]) for node in choice.walk() if node.kind == "choice_is"
+        ]
+        live = [(reading.name, self.value(reading)) for reading in tested if len(reading.options) > 1]
+        return tuple(dict.fromkeys([*context.readings, *live]))
+
+    def _used(self, used: Node, file: Word | None, context: _Context) -> Entry:
+        name, arguments, alias = used.parts
+        scope = context.scope.donor(file, context.document) if file else context.scope
+        rule = find_rule(scope, name.text) if file else scope.rules.get(name.text)
+        if rule is None:
+            where = f"'{file.text}'" if file else "this file or the standard rules"
+            message = f"there is no rule '{name.text}' in {where}.{suggestion(name.text, scope.rules)}"
+            raise RulesetError(message, name.span)
+        if file and not scope.document.is_library:
+            context = replace(context, mark=_with_donor(context.mark or Provenance("borrowed"), scope))
+        entry = _entry((alias or name).text, rule, context, used.span)
+        return replace(entry, scope=scope, arguments=arguments, caller=context.scope)
+
+    def _find(self, found: list[Entry], name: Word) -> int | None:
+        index = next((i for i in reversed(range(len(found))) if found[i].name == name.text), None)
+        self.edits[name.span] = index is not None
+        return index
+
+
+def _names(item: Node) -> list[str]:
+    if item.kind in _FACTS_OF_A_SIDE:
+        return [f"{colour}_{_FACTS_OF_A_SIDE[item.kind]}" for colour in colours_of(item.parts[0])]
+    return [_FACT_NAMES.get(item.kind) or item.parts[0].text]
+
+
+def colours_of(players: Node) -> list[str]:
+    return ["white", "black"] if players.phrase.startswith("each") else [players.phrase]
+
+
+def _provenance(context: _Context) -> Provenance:
+    return context.imposed or context.mark or context.scope.adopt(UNMARKED, context.document)
+
+
+def _entry(name: str, node: Node, context: _Context, span: Span) -> Entry:
+    return Entry(
+        name, context.topic, node, context.scope, _provenance(context), context.readings, context.rank, span
+    )
+
+
+def _with_donor(mark: Provenance | None, donor: Scope) -> Provenance | None:
+    if mark and mark.standing == "borrowed" and not mark.donor:
+        return replace(mark, donor=donor.document.name)
+    return mark
+
+
+def _one_of_each_name(entries: list[Entry]) -> list[Entry]:
+    """A later file's fact overrides an earlier one's; any other clash of names is a fault."""
+    kept: dict[str, Entry] = {}
+    for entry in entries:
+        rival = kept.setdefault(entry.name, entry)
+        if rival is entry:
+            continue
+        if not (entry.is_fact and rival.is_fact) or entry.rank == rival.rank:
+            advice = (
+                "Keep one of them."
+                if entry.is_fact
+                else f"Write 'replace {entry.name} with ...' to change it, or give this one another name."
+            )
+            place = f"line {rival.span.line} of {rival.span.source.path}"
+            raise RulesetError(f"the rule '{entry.name}' is already given, on {place}. {advice}", entry.span)
+        if entry.rank > rival.rank:
+            kept[entry.name] = entry
+    return sorted(kept.values(), key=lambda entry: TOPICS.index(entry.topic))

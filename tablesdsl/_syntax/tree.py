@@ -1,0 +1,48 @@
+"""The syntax tree: the grammar's own shapes, each with its place in the source."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from tablesdsl._errors import Span
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Word:
+    """A name, number, keyword or quoted text. Names and keywords are in lower case."""
+
+    text: str
+    span: Span
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Node:
+    """One construct. `kind` is its name in the grammar; a part that was left out is None."""
+
+    kind: str
+    parts: tuple[Any, ...]
+    span: Span
+
+    @property
+    def phrase(self) -> str:
+        """The words of a construct that is only words, such as 'bearing off'."""
+        return " ".join(part.text for part in self.parts if isinstance(part, Word))
+
+    def walk(self) -> Iterator[Node]:
+        """This node and all below it, in the order of the text."""
+        stack = [self]
+        while stack:
+            node = stack.pop()
+            yield node
+            stack.extend(part for part in reversed(node.parts) if isinstance(part, Node))
+
+
+def parts_of(node: Node | None) -> tuple[Any, ...]:
+    """The parts of an optional list, such as a rule's parameters."""
+    return node.parts if node else ()
+
+
+def text_of(word: Word | None) -> str | None:
+    return word.text if word else None
