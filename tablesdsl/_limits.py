@@ -23,3 +23,4 @@ EXPRESSION_SIZE = 20_000  # parts of all rules, with definitions written out
 EXPRESSION_COST = 1_000_000  # steps to evaluate one rule, with quantifiers multiplied out
 
 SEARCH_STATES = 1_000_000  # positions looked at for one throw
+LEG = 5  # agents choose a throw of more numbers than this in parts

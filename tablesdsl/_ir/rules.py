@@ -8,8 +8,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
 
+from tablesdsl import _limits
 from tablesdsl._errors import Span
 from tablesdsl._ir.board import Board
+from tablesdsl._ir.bounds import token_kinds
 from tablesdsl._ir.clauses import (
     Clause,
     Dice,
@@ -18,6 +20,7 @@ from tablesdsl._ir.clauses import (
     Ending,
     Event,
     Hook,
+    MoveRule,
     Opening,
     PieceCount,
     Points,
@@ -26,7 +29,7 @@ from tablesdsl._ir.clauses import (
     TurnBan,
 )
 from tablesdsl._ir.effects import GiveNumbers, Transfer
-from tablesdsl._ir.expressions import FREE, Counter, Expr, Pieces, Pips, Side, Value, walk
+from tablesdsl._ir.expressions import FREE, Counter, Expr, Pieces, Pips, Side, Value, Zone, walk
 from tablesdsl._ir.provenance import Provenance
 
 C = TypeVar("C", bound=Clause)
@@ -158,6 +161,31 @@ class Rules:
         """Whether landing can hit or pin an enemy piece."""
         effects = walk(self.hooks("landing"))
         return any(isinstance(node, Transfer) and node.pieces.side is Side.ENEMY for node in effects)
+
+    @cached_property
+    def holdings(self) -> frozenset[str]:
+        """Which of bar, hand and off a piece can be in."""
+        ends = [node.destination for node in (*self.all(MoveRule), *self.nodes(Transfer))]
+        piles = {pile.place for setup in self.setups for pile in setup.piles if isinstance(pile.place, str)}
+        return frozenset(piles | {end.value for end in ends if isinstance(end, Zone)})
+
+    @cached_property
+    def token_kinds(self) -> int:
+        """The most kinds of number that one throw can give."""
+        effects = tuple(effect for hook in self.hooks("throw") for effect in hook.effects)
+        return token_kinds(effects, self.dice.count, self.dice.count)
+
+    @cached_property
+    def most_numbers(self) -> int:
+        """No throw gives more numbers than this."""
+        return _limits.TOKEN if self.nodes(GiveNumbers) else self.dice.count
+
+    def rule_that_makes(self, state: str) -> str | None:
+        """The first rule that puts a piece into a state."""
+        for clause in self.clauses:
+            if any(isinstance(n, Transfer | MoveRule) and n.becoming.state == state for n in walk(clause)):
+                return clause.rule
+        return None
 
     @cached_property
     def fingerprint(self) -> str:

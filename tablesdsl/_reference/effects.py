@@ -31,7 +31,7 @@ def add_token(state: State, new: Token) -> None:
     """Equal numbers share a token. Nothing is added for a value or a count below 1."""
     if new.left < 1 or (new.value < 1 and not new.namer):
         return
-    if new.value > _limits.TOKEN or state.left + new.left > _limits.TOKEN:
+    if new.value > _limits.TOKEN or state.left + state.lost + new.left > _limits.TOKEN:
         raise LimitError(THROW_TOO_LARGE)
     for index, token in enumerate(state.tokens):
         if token._replace(left=0) == new._replace(left=0) and not new.namer:

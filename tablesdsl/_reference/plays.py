@@ -34,21 +34,20 @@ class Engine(Turns):
         actions = self.candidates(state)
         if not self._is_filtered(actions):
             return actions
-        if len(self._costs) > _REMEMBERED_COSTS:
-            self._costs = {}
+        self._forget_costs()
         costs = [self._least_cost(self.after(state, action, judge=False), ignored) for action in actions]
         may_stop = self._has_bans and actions[0].rule != NAMING
         least = min([*costs, self.stop_cost(state, ignored)] if may_stop else costs)
         allowed = least < FORBIDDEN or actions[0].rule == NAMING
         return [action for action, cost in zip(actions, costs, strict=True) if cost == least and allowed]
 
-    def is_surely_legal(self, state: State, actions: list[Action], action: Action) -> bool:
-        """A quick yes, for a candidate that begins a play of no cost."""
-        if len(self._costs) > _REMEMBERED_COSTS:
-            self._costs = {}
-        return (
-            not self._is_filtered(actions)
-            or self._least_cost(self.after(state, action, judge=False), None) == 0
+    def is_legal(self, state: State, actions: list[Action], action: Action) -> bool:
+        """Whether one of the candidates is legal. One that begins a play of no cost needs no comparison."""
+        if not self._is_filtered(actions):
+            return True
+        self._forget_costs()
+        return self._least_cost(self.after(state, action, judge=False), None) == 0 or action in self.legal(
+            state
         )
 
     def give_up(self, state: State) -> None:
@@ -64,8 +63,19 @@ class Engine(Turns):
             self.give_up(state)
         return []
 
-    def plays(self, start: State) -> Iterator[tuple[tuple[Action, ...], State]]:
-        """Each distinct result with the first line that reaches it, depth first in the order of actions."""
+    def advance(self, state: State) -> list[Action]:
+        """Gives up what neither player can play. Returns the legal actions, or none if the turn is over."""
+        while state.phase is Phase.PLAY:
+            if actions := self.settle(state, state.decider):
+                return actions
+        return []
+
+    def plays(self, start: State, in_legs: bool = False) -> Iterator[tuple[tuple[Action, ...], State]]:
+        """Each distinct result with the first line that reaches it, depth first in the order of actions.
+
+        Agents choose `in_legs`: of a long throw, only the group in hand, and only so many moves of it.
+        """
+        is_cut = in_legs and start.left > _limits.LEG
         visited: set[tuple[object, ...]] = set()
         results: set[tuple[object, ...]] = set()
         stack: list[tuple[tuple[Action, ...], State]] = [((), start.copy())]
@@ -77,6 +87,8 @@ class Engine(Turns):
             if len(visited) > _limits.SEARCH_STATES:
                 raise LimitError(SEARCH_TOO_LARGE)
             actions = self.settle(state, start.decider)
+            if is_cut and line and (state.group != start.group or state.moves - start.moves == _limits.LEG):
+                actions = []
             stack += [((*line, action), self.after(state, action)) for action in reversed(actions)]
             if not actions and (key := state.key()) not in results:
                 results.add(key)
@@ -107,6 +119,10 @@ class Engine(Turns):
                 )
             self.give_up(state)
         return state.phase is Phase.OVER or (state.counts, state.counters) != (before.counts, before.counters)
+
+    def _forget_costs(self) -> None:
+        if len(self._costs) > _REMEMBERED_COSTS:
+            self._costs = {}
 
     def _is_filtered(self, actions: list[Action]) -> bool:
         return (

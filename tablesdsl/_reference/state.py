@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
-NOBODY = 2  # as a winner, beside 0 for White and 1 for Black
+NOBODY, VOID = 2, 3  # as a winner, beside 0 for White and 1 for Black; a void game starts again
 NAMING, DECLINING = 254, 255  # stand in an action where the number of a move rule would
 
 
@@ -52,7 +52,7 @@ class State:
     again: bool = False
     opening: bool = False
     passed: bool = False
-    ending: int = 0  # an index into the ruleset's ending clauses, once over
+    ending: int = 0  # an index into the ruleset's ending names, once over
     winner: int = NOBODY
     score: int = 0
 

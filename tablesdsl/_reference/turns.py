@@ -9,7 +9,7 @@ from tablesdsl._ir.rules import Rules
 from tablesdsl._reference.effects import add_token, in_range, lose, set_token
 from tablesdsl._reference.meaning import Moment
 from tablesdsl._reference.moves import Moves
-from tablesdsl._reference.state import DECLINING, NAMING, NOBODY, Action, Phase, State, Token
+from tablesdsl._reference.state import DECLINING, NAMING, NOBODY, VOID, Action, Phase, State, Token
 
 _EVENTS: tuple[c.Event, ...] = ("throw", "landing", "move", "turn", "deadlock")
 
@@ -37,8 +37,13 @@ class Turns:
             for event in _EVENTS
         }
         endings = [
-            (index, ending, meaning.of(ending.condition), meaning.of(ending.score))
-            for index, ending in enumerate(rules.all(c.Ending))
+            (
+                rules.ending_names.index(ending.rule),
+                ending,
+                meaning.of(ending.condition),
+                meaning.of(ending.score),
+            )
+            for ending in rules.all(c.Ending)
         ]
         self._endings = {event: [entry for entry in endings if event in entry[1].events] for event in _EVENTS}
         self._scores = [(s.ending, meaning.of(s.condition), meaning.of(s.value)) for s in rules.all(c.Score)]
@@ -80,7 +85,7 @@ class Turns:
             )
         ]
         if actions and all(token.optional for _, token in group):
-            actions.append(Action(0, DECLINING, 0))
+            actions.append(Action(group[-1][0], DECLINING, 0))
         return actions
 
     def apply(self, state: State, action: Action, judge: bool = True) -> int:
@@ -171,7 +176,7 @@ class Turns:
                 ]
                 state.score = in_range(max([score(m), *raised]))
             else:
-                state.winner = NOBODY
+                state.winner = VOID if ending.verdict == "void" else NOBODY
             self.moves.clear_turn(state, m.mover)
             return
 

@@ -1,0 +1,72 @@
+"""The options that the commands share."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable, Container
+from typing import Any
+
+from simulate._defaults import GAMES, SEED, TURN_LIMIT
+
+
+def whole_number(least: int) -> Callable[[str], int]:
+    """An argparse type. It takes 10,000 and 10_000 as people write them."""
+
+    def read(text: str) -> int:
+        groups = text.replace("_", ",").split(",")
+        if all(group.isdecimal() for group in groups) and all(len(group) == 3 for group in groups[1:]):
+            number = int("".join(groups)[:100])
+            if number >= least:
+                return number
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number of {least} or more")
+
+    return read
+
+
+_PLAY_OPTIONS: dict[str, dict[str, Any]] = {
+    "games": {"type": whole_number(1), "metavar": "N", "help": "games to play (default: %(default)s)"},
+    "agents": {
+        "default": "random",
+        "metavar": "A[,B]",
+        "help": "White's and Black's: random, uniform, greedy, expectimax or rollout (default: %(default)s)",
+    },
+    "seed": {
+        "type": whole_number(0),
+        "default": SEED,
+        "metavar": "S",
+        "help": "one seed gives the same games",
+    },
+    "first": {
+        "type": str.casefold,
+        "choices": ("white", "black"),
+        "help": "who begins, skipping the opening",
+    },
+    "turn_limit": {
+        "type": whole_number(1),
+        "default": TURN_LIMIT,
+        "metavar": "N",
+        "help": "stop a game after this many turns (default: %(default)s)",
+    },
+    "jobs": {"type": whole_number(1), "metavar": "J", "help": "threads to use (default: one for each core)"},
+    "store": {"metavar": "DIR", "help": "keep finished games here, and play only what is missing"},
+    "scheduler": {"metavar": "ADDRESS", "help": "spread the games over the Dask cluster at this address"},
+}
+
+
+def add_play_options(
+    parser: argparse.ArgumentParser, games: int = GAMES, without: Container[str] = ()
+) -> None:
+    for name, settings in _PLAY_OPTIONS.items():
+        if name not in without:
+            parser.add_argument(
+                f"--{name.replace('_', '-')}", **{"default": games if name == "games" else None, **settings}
+            )
+
+
+def play_options(args: argparse.Namespace) -> dict[str, Any]:
+    """Those options, as keywords for `simulate.run` and its like."""
+    return {name: getattr(args, name) for name in _PLAY_OPTIONS if hasattr(args, name)}
+
+
+def add_json_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON document, for programs")

@@ -1,0 +1,1 @@
+"""The public face of a ruleset: games, positions, moves and plays."""

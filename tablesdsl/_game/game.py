@@ -1,0 +1,186 @@
+"""One variant of a ruleset, ready to be asked what its rules allow."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from tablesdsl._errors import IllegalMoveError, PositionError
+from tablesdsl._game import placing
+from tablesdsl._game.moves import Move, Play, make_move
+from tablesdsl._game.position import Position
+from tablesdsl._game.possible import Possible
+from tablesdsl._game.refusals import is_meant, refusal
+from tablesdsl._lower.rules import lower_variant
+from tablesdsl._reference.plays import Engine
+from tablesdsl._reference.state import Action, Phase, State
+from tablesdsl._resolve.variant import Variant
+
+if TYPE_CHECKING:
+    from tablesdsl._game.ruleset import Ruleset
+
+
+class Game:
+    """A ruleset with a value for each reading. `tablesdsl.load` makes one."""
+
+    def __init__(self, ruleset: Ruleset, variant: Variant) -> None:
+        self._ruleset = ruleset
+        self._variant = variant
+        self._rules = lower_variant(variant)
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return self._ruleset
+
+    @property
+    def name(self) -> str:
+        return self._ruleset.name
+
+    @property
+    def readings(self) -> dict[str, str]:
+        """The value chosen for each reading."""
+        return dict(self._variant.choices)
+
+    @property
+    def label(self) -> str:
+        """The name with the readings that differ from the default, as a command takes it."""
+        return self._ruleset._label(self._variant.choices)
+
+    @property
+    def endings(self) -> tuple[str, ...]:
+        """The names of the ruleset's own endings, in the order in which they are tried."""
+        return self._rules.ending_names
+
+    def start(self, mover: str | None = None) -> Position:
+        """The set-up. Unless `mover` or the rules say who begins, White is to throw."""
+        first = mover or self._rules.opening.first or "white"
+        return Position(self, self._engine.start(placing.side_of(first)))
+
+    def position(
+        self,
+        pieces: Mapping[str, Mapping[Any, Any]],
+        /,
+        mover: str = "white",
+        vars: Mapping[str, Mapping[str, int]] | None = None,
+        pending: Iterable[int] | None = None,
+        *,
+        dice: Iterable[int] | None = None,
+    ) -> Position:
+        """A position from each side's counts by board point.
+
+        `pending` are the numbers still to play in mid-turn, in any order, and `dice` the throw that they
+        are left from, for rules that ask about it.
+        """
+        state = self._engine.start(placing.side_of(mover))
+        placing.set_pieces(self._engine, state, pieces)
+        self._possible.check(state)
+        placing.set_counters(self._rules, state, {} if vars is None else vars)
+        placing.set_pending(self._rules, state, () if pending is None else pending, dice)
+        return Position(self, state)
+
+    def throw(self, position: Position, dice: Iterable[int]) -> Position:
+        """The position with that throw's numbers pending. A turn that cannot go on is ended first."""
+        return Position(self, self._ready(self._thrown(position, dice)))
+
+    def moves(self, position: Position) -> list[Move]:
+        """The legal next moves; none if the numbers pending cannot be played."""
+        state = self._ready(self._state_of(position))
+        return list(
+            dict.fromkeys(make_move(self._engine, state.copy(), a) for a in self._engine.legal(state))
+        )
+
+    def apply(self, position: Position, move: Move | tuple[int | str, int | str, int]) -> Position:
+        """The position after a move, or a (source, target, die). What cannot be played after it is given up."""
+        if isinstance(move, tuple | list) and len(move) == 3:
+            move = Move(*move)
+        if not isinstance(move, Move):
+            raise IllegalMoveError(
+                f"{move!r} is not a move: give one of game.moves(), or (source, target, die)."
+            )
+        state = self._ready(self._state_of(position))
+        for action in self._engine.legal(state):
+            after = state.copy()
+            if is_meant(move, make_move(self._engine, after, action)):
+                self._engine.advance(after)
+                return self._judged(after)
+        raise refusal(self._engine, state, move)
+
+    def plays(self, position: Position, dice: Iterable[int] | None = None) -> list[Play]:
+        """One play for each distinct result of a throw, or of the numbers pending.
+
+        A play stops where the choice passes to the other player, who may then have numbers pending.
+        """
+        state = self._state_of(position) if dice is None else self._thrown(position, dice)
+        if dice is None and state.phase is not Phase.PLAY:
+            raise PositionError("no numbers are pending here: give the dice that were thrown.")
+        return list(self._plays(state))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and (
+            self is other or self._rules.fingerprint == other._rules.fingerprint
+        )
+
+    def __hash__(self) -> int:
+        return hash(self._rules.fingerprint)
+
+    def __repr__(self) -> str:
+        return f"<Game {self.label}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Game, (self._ruleset, self._variant)
+
+    @cached_property
+    def _engine(self) -> Engine:
+        return Engine(self._rules)
+
+    @cached_property
+    def _possible(self) -> Possible:
+        return Possible(self._engine)
+
+    def _state_of(self, position: Position) -> State:
+        """A copy of the position's state. One from another variant is carried over by board point and name."""
+        if not isinstance(position, Position):
+            raise PositionError("this is not a position. Make one with game.start() or game.position(...).")
+        if position._game == self:
+            return position._state.copy()
+        if position.outcome:
+            raise PositionError("this position is from another game, and that game is over.")
+        names = {counter.name for counter in self._rules.counters}
+        shared = {who: {n: v for n, v in held.items() if n in names} for who, held in position.vars.items()}
+        tokens = position._state.tokens
+        if any(
+            t.left and (t.group != position._state.group or t.optional or t.namer or t.label) for t in tokens
+        ):
+            raise PositionError("this position is from another game, in the middle of a special throw.")
+        return self.position(position.to_dict(), position.mover, shared, position.pending)._state
+
+    def _thrown(self, position: Position, dice: Iterable[int]) -> State:
+        state = self._state_of(position)
+        faces = placing.read_throw(self._rules, dice)
+        if state.phase is Phase.PLAY and self._engine.advance(state):
+            raise PositionError(f"{list(position.pending)} must be played before the next throw.")
+        if state.phase is Phase.OVER:
+            raise PositionError("the game is over.")
+        self._engine.begin(state, faces)
+        return state
+
+    def _ready(self, state: State) -> State:
+        """The state at its next choice in this turn; unchanged if there is none."""
+        ahead = state.copy()
+        return ahead if self._engine.advance(ahead) else state
+
+    def _judged(self, state: State) -> Position:
+        self._engine.judge_deadlock(state)
+        return Position(self, state)
+
+    def _plays(self, start: State, in_legs: bool = False) -> Iterator[Play]:
+        for line, result in self._engine.plays(start, in_legs):
+            yield Play(self._describe(start, line), self._judged(result))
+
+    def _describe(self, start: State, line: Iterable[Action]) -> tuple[Move, ...]:
+        state, moves = start.copy(), []
+        for action in line:
+            self._engine.settle(state, start.decider)
+            moves.append(make_move(self._engine, state, action))
+        return tuple(moves)

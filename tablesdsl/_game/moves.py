@@ -1,0 +1,62 @@
+"""Moves and plays, as a program or a person sees them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tablesdsl._game.position import Outcome, Position
+from tablesdsl._reference.meaning import Moment
+from tablesdsl._reference.plays import Engine
+from tablesdsl._reference.state import DECLINING, NAMING, Action, State
+
+
+@dataclass(frozen=True)
+class Move:
+    """One die spent. `source` and `target` are board points, or "bar", "hand" or "off".
+
+    Naming a number (which is then `die`) and declining optional numbers are moves too, of no piece.
+    """
+
+    source: int | str | None
+    target: int | str | None
+    die: int
+    hit: bool = False
+    kind: Literal["move", "name", "decline"] = "move"
+    rule: str | None = field(default=None, repr=False)  # the rule that allows it
+    label: str | None = field(default=None, repr=False)  # what the number is played as, if a rule says
+
+    def __str__(self) -> str:
+        if self.kind == "move":
+            return f"{self.source}/{self.target}{'*' if self.hit else ''}"
+        return f"naming {self.die}" if self.kind == "name" else "decline"
+
+
+@dataclass(frozen=True)
+class Play:
+    """The moves of a whole throw, and the position that they leave."""
+
+    moves: tuple[Move, ...]
+    result: Position
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.result.outcome
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self.moves)) or "no move"
+
+
+def make_move(engine: Engine, state: State, action: Action) -> Move:
+    """Applies the action to `state`, and says what it did."""
+    token = state.tokens[action.token]
+    if action.rule in (NAMING, DECLINING):
+        engine.apply(state, action)
+        if action.rule == NAMING:
+            return Move(None, None, action.source, kind="name")
+        return Move(None, None, token.value, kind="decline")
+    way = engine.moves.ways[action.rule]
+    places = way.aim(Moment(state, state.mover, die=token.value, label=token.label), action.source)
+    assert places
+    hit = engine.apply(state, action) > 0
+    return Move(*places, token.value, hit, "move", way.move.rule, engine.rules.labels[token.label])

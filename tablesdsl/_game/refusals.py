@@ -1,0 +1,85 @@
+"""Why a move is not legal, with the rule responsible."""
+
+from __future__ import annotations
+
+from tablesdsl._errors import IllegalMoveError, listing
+from tablesdsl._game.moves import Move, make_move
+from tablesdsl._ir.clauses import COLOURS, Duty, NamingDuty, TurnBan
+from tablesdsl._reference.meaning import Moment
+from tablesdsl._reference.plays import Engine
+from tablesdsl._reference.state import Action, Phase, State
+
+
+def is_meant(asked: Move, move: Move) -> bool:
+    """Whether `asked`, which may leave out its rule and label, stands for `move`."""
+    return (
+        (asked.kind, str(asked.source), str(asked.target)) == (move.kind, str(move.source), str(move.target))
+        and (asked.die == move.die or asked.kind == "decline")
+        and asked.rule in (None, move.rule)
+        and asked.label in (None, move.label)
+    )
+
+
+def refusal(engine: Engine, state: State, move: Move) -> IllegalMoveError:
+    reason, rule = _reason(engine, state, move)
+    with_die = f" with a {move.die}" if move.kind == "move" else ""
+    return IllegalMoveError(f"{move}{with_die} is not legal: {reason}.", rule)
+
+
+def _reason(engine: Engine, state: State, move: Move) -> tuple[str, str | None]:
+    if state.phase is not Phase.PLAY:
+        return "the game is over" if state.phase is Phase.OVER else "the dice have not been thrown", None
+    for action in engine.candidates(state):
+        if is_meant(move, make_move(engine, state.copy(), action)):
+            rule = _filtering_rule(engine, state, action)
+            return f"the rule '{rule}' allows no play that begins so", rule
+    if move.kind != "move":
+        return f"there is no such number to {move.kind} now", None
+    waiting = [token for token in state.tokens if token.left]
+    in_hand = [token for token in waiting if token.group == state.group]
+    if any(token.namer for token in in_hand):
+        return "a number must be named first", None
+    for token in in_hand:
+        if token.value == move.die:
+            return _forbidding_rule(engine, Moment(state, state.mover, die=move.die, label=token.label), move)
+    numbers = listing(dict.fromkeys(token.value for token in in_hand), "or")
+    if any(token.value == move.die for token in waiting):
+        rule = engine.rules.hooks("throw")[-1].rule
+        return f"by the rule '{rule}', the {numbers} must be played first", rule
+    return f"the number to play is {numbers}", None
+
+
+def _filtering_rule(engine: Engine, state: State, action: Action) -> str:
+    rules = engine.rules
+    names = [clause.rule for kind in (TurnBan, Duty, NamingDuty) for clause in rules.all(kind)]
+    # A later duty only decides between the plays that the earlier ones leave, so it is asked first.
+    return next((name for name in reversed(names) if action in engine.legal(state, name)), names[0])
+
+
+def _forbidding_rule(engine: Engine, m: Moment, move: Move) -> tuple[str, str | None]:
+    unmet: str | None = None
+    for way in engine.moves.ways:
+        for source in way.sources(m):
+            places = way.aim(m, source)
+            if not places or tuple(map(str, places)) != (str(move.source), str(move.target)):
+                continue
+            if not way.condition(m):
+                unmet = unmet or way.move.rule
+                continue
+            for rule, forbidden in way.forbids:
+                if forbidden(m):
+                    return f"the rule '{rule}' forbids it", rule
+    if unmet:
+        return f"the rule '{unmet}' does not allow it here", unmet
+    colour = COLOURS[m.mover]
+    slot = {str(place): slot for place, slot in engine.rules.board.slot_of[m.mover].items()}.get(
+        str(move.source)
+    )
+    if slot is None:
+        return f"the board has no place {move.source}", None
+    held = [name for name in engine.rules.states if m.state.counts[engine.meaning.index(m.mover, name, slot)]]
+    if not held:
+        return f"{colour} has no piece there", None
+    if all(way.move.pieces.state not in held for way in engine.moves.ways):
+        return f"that piece is {held[0]}", engine.rules.rule_that_makes(held[0])
+    return f"no rule takes a piece from {move.source} to {move.target} with that number", None
