@@ -100,7 +100,7 @@ def _set(node: Node, env: Environment) -> e.SetCounter:
 
 def _transfer(node: Node, env: Environment) -> e.Transfer:
     amount, whose, origin, *rest = node.parts
-    if whose.parts[0].kind == "no_side":
+    if whose.kind == "either_side":
         raise RulesetError("say whose pieces, as 'own' or 'enemy'.", whose.span)
     pieces = x.Pieces(own_or_enemy(whose.parts[0], env), env.state(whose.parts[1]) or x.FREE)
     start = one_place(origin, env)

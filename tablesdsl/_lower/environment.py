@@ -10,6 +10,7 @@ from tablesdsl._errors import RulesetError, Span, suggestion
 from tablesdsl._ir import expressions as x
 from tablesdsl._ir.board import Board
 from tablesdsl._ir.clauses import Dice
+from tablesdsl._resolve.readings import Reading
 from tablesdsl._resolve.scope import Scope
 from tablesdsl._resolve.variant import Variant
 from tablesdsl._syntax.lexer import FORMS
@@ -32,6 +33,11 @@ class Setting:
     dice: Dice
     size: int = 0
     mentions: list[tuple[str, Word]] = field(default_factory=list)  # rules, labels and endings named
+    consulted: dict[str, str] = field(default_factory=dict)  # the readings that the rule in hand has tested
+
+    def consult(self, reading: Reading) -> None:
+        if len(reading.options) > 1:
+            self.consulted[reading.name] = self.variant.value(reading)
 
     def grow(self, span: Span, by: int = 1) -> None:
         self.size += by
@@ -68,8 +74,9 @@ class Environment:
 
     def state(self, name: Word | None) -> str | None:
         if name and name.text not in self.scope.states:
+            near = suggestion(name.text, sorted(self.scope.states))
             raise RulesetError(
-                f"'{name.text}' is not a state that pieces can be in.{suggestion(name.text, sorted(self.scope.states))}"
+                f"'{name.text}' is not a state that pieces can be in.{near}"
                 f" A new one is declared with 'pieces may be {name.text}'.",
                 name.span,
             )

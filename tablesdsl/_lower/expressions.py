@@ -178,6 +178,7 @@ def _reading_as_number(name: Word, env: Environment) -> x.Expr:
     if not all(value.isdecimal() for value in reading.values):
         example = f"{name.text} is {reading.default}"
         raise RulesetError(f"'{name.text}' is a reading: test its value, as in '{example}'.", name.span)
+    env.setting.consult(reading)
     return x.Number(whole(Word(variant.value(reading), name.span)))
 
 
@@ -213,6 +214,7 @@ def _is_value(subject: Node, value: Word, env: Environment) -> x.Expr:
         name = subject.parts[0]
         is_other = name.text in env.bindings or name.text in env.scope.definitions
         if name.text not in env.bindings and (name.text in env.scope.readings or not is_other):
+            env.setting.consult(variant.reading(env.scope, name))
             return x.Truth(variant.has_value(env.scope, name, value))
     if value.text.isdecimal():
         return values.compare("=", lower(subject, env), x.Number(whole(value)), subject.span)
@@ -230,9 +232,9 @@ def _mover_is(word: Word, env: Environment) -> x.Expr:
 
 
 def _by_side(whose: Node, env: Environment, build: Callable[[x.Pieces], x.Expr]) -> x.Expr:
-    side, state_name = whose.parts
-    if side.kind == "no_side":
+    if whose.kind == "either_side":
         return build(x.Pieces(x.Side.BOTH, None))
+    side, state_name = whose.parts
     state = env.state(state_name)
     if side.phrase in ("own", "enemy"):
         return build(x.Pieces(own_or_enemy(side, env), state))

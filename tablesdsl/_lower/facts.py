@@ -17,7 +17,7 @@ from tablesdsl._resolve.variant import Entry
 from tablesdsl._syntax.tree import Node
 
 _NEEDED = {
-    "points": ("how many points the board has", "topic equipment { 24 points }"),
+    "board": ("how many points the board has", "topic equipment { 24 points }"),
     "pieces": ("how many pieces a side has", "topic equipment { 15 pieces }"),
     "dice": ("how many dice are thrown", "topic equipment { 2 dice }"),
     "white_route": ("White's route", "topic routes { white travels 1..24 }"),
@@ -32,9 +32,9 @@ def lower_equipment(entries: Mapping[str, Entry], top: Span) -> tuple[dict[str, 
     for name, (what, example) in _NEEDED.items():
         if name not in entries or not entries[name].is_fact:
             raise RulesetError(f"the ruleset never says {what}. Add, for example: {example}", top)
-    count, row = entries["points"].node.parts
+    count, row = entries["board"].node.parts
     size = whole(count, 1, _limits.POINTS, "the number of points")
-    points = c.Points("points", size, whole(row, 1, size, "the length of a row") if row else (size + 1) // 2)
+    points = c.Points("board", size, whole(row, 1, size, "the length of a row") if row else (size + 1) // 2)
     pieces = c.PieceCount(
         "pieces", whole(entries["pieces"].node.parts[0], 1, _limits.PIECES, "the number of pieces")
     )
@@ -76,47 +76,57 @@ def lower_fact(entry: Entry, pieces: int, env: Environment) -> c.Clause:
 
 
 def lower_piles(
-    node: Node, side: int, pieces: int, env: Environment, bare_points: bool = False
+    node: Node, side: int, pieces: int, env: Environment, in_example: bool = False
 ) -> tuple[c.Pile, ...]:
-    """`all` and `the rest` stand for the pieces that no other pile takes."""
-    counts = [
-        whole(pile.parts[0].parts[0]) if pile.parts[0].phrase.isdecimal() else None for pile in node.parts
+    """`all` and `the rest` stand for the pieces that no other pile takes.
+
+    In an example a bare number is a board point, and pieces may have changed sides.
+    """
+    piles = [
+        (whole(amount.parts[0]) if amount.phrase.isdecimal() else None, env.state(state) or x.FREE, place)
+        for amount, state, located in (pile.parts for pile in node.parts)
+        for place in _pile_places(located, side, env, in_example)
     ]
+    counts = [count for count, _, _ in piles]
     placed = sum(filter(None, counts))
     if counts.count(None) > 1:
         raise RulesetError("only one pile can take 'all' or 'the rest'.", node.span)
-    if placed > (_limits.PIECES if None not in counts else pieces):
+    if placed > (2 * pieces if in_example and None not in counts else pieces):
         raise RulesetError(f"this sets out {placed} pieces, and a side has {pieces}.", node.span)
-    return tuple(
-        c.Pile(
-            pieces - placed if count is None else count,
-            env.state(pile.parts[1]) or x.FREE,
-            _pile_place(pile.parts[2], side, env, bare_points),
-        )
-        for count, pile in zip(counts, node.parts, strict=True)
-    )
+    if placed < pieces and None not in counts and not in_example:
+        message = f"this sets out {placed} pieces, and a side has {pieces}."
+        raise RulesetError(f"{message} Say where the others are, as in 'the rest in hand'.", node.span)
+    return tuple(c.Pile(pieces - placed if n is None else n, state, place) for n, state, place in piles)
 
 
-def _pile_place(node: Node, side: int, env: Environment, bare_points: bool) -> int | str:
+def _pile_places(node: Node, side: int, env: Environment, in_example: bool) -> tuple[int | str, ...]:
     board = env.setting.board
     if node.kind == "number":
-        if not bare_points:
+        if not in_example:
             choices = (
                 f"'step {node.span.text}' (on the player's route) or 'point {node.span.text}' (on the board)"
             )
             raise RulesetError(f"say whether this is {choices}.", node.span)
-        return whole(node.parts[0], 1, board.points, "on this board a point")
-    place = where(node, env)
+        return (whole(node.parts[0], 1, board.points, "on this board a point"),)
+    is_spread = node.kind == "each_place"
+    place = where(node.parts[0] if is_spread else node, env)
     if place in (x.Zone.BAR, x.Zone.HAND, x.Zone.OFF):
-        return node.kind
-    if not isinstance(place, x.Spot) or (at := constant(place.at)) is None:
+        return (node.kind,)
+    if isinstance(place, x.Spot):
+        place = x.Stretch(place.frame, place.at, place.at)
+    elif not is_spread:
         raise RulesetError(
-            "a pile stands on one fixed place: a step, a point, the bar, the hand or off.", node.span
+            "a pile stands on one place. For several alike, write 'on each of ...'.", node.span
         )
+    assert isinstance(place, x.Stretch)
+    first, last = constant(place.first), constant(place.last)
+    if first is None or last is None:
+        raise RulesetError("a pile stands on a fixed place, which cannot depend on the play.", node.span)
     numbering = board.numbering(place.frame, side)
-    if not 1 <= at <= len(numbering):
-        raise RulesetError(f"this is number {at}, and there are only {len(numbering)}.", node.span)
-    return numbering[at - 1]
+    for end in (first, last):
+        if not 1 <= end <= len(numbering):
+            raise RulesetError(f"this is number {end}, and there are only {len(numbering)}.", node.span)
+    return numbering[first - 1 : last]
 
 
 def _runs(node: Node, least: int, most: int, what: str) -> tuple[int, ...]:

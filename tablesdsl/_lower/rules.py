@@ -19,7 +19,6 @@ RESERVED_ENDINGS = ("deadlock", "turn_limit")
 
 
 def lower_variant(variant: Variant) -> Rules:
-    top = Span(variant.root.document.source, 0, 0)
     if variant.holes:
         holes = listing(topic.replace("_", " ") for topic in variant.holes)
         raise RulesetError(
@@ -27,6 +26,12 @@ def lower_variant(variant: Variant) -> Rules:
             "Fill them in, or let 'tablesdsl reconstruct' borrow them from related games.",
             next(iter(variant.holes.values())),
         )
+    return lower_known(variant)
+
+
+def lower_known(variant: Variant) -> Rules:
+    """The rules that a variant has, whether or not some of its topics are unknown."""
+    top = Span(variant.root.document.source, 0, 0)
     facts, board, dice = lower_equipment({entry.name: entry for entry in variant.entries}, top)
     setting = Setting(variant, board, dice)
     rules = Rules(tuple(_rule(entry, facts, setting) for entry in variant.entries))
@@ -43,6 +48,7 @@ def free_environment(variant: Variant, rules: Rules) -> Environment:
 def _rule(entry: Entry, facts: dict[str, c.Clause], setting: Setting) -> Rule:
     node, wording = entry.node, None
     bindings: dict[str, x.Value] = {}
+    setting.consulted = dict(entry.readings)
     if entry.is_fact:
         pieces = facts["pieces"]
         assert isinstance(pieces, c.PieceCount)
@@ -55,6 +61,10 @@ def _rule(entry: Entry, facts: dict[str, c.Clause], setting: Setting) -> Rule:
         env = Environment(setting, entry.scope, bindings)
         wording = text_of(node.parts[2])
         if node.kind == "rule":
+            if not wording and not node.parts[3:]:
+                raise RulesetError(
+                    "this rule says nothing. Put a colon after it, then its clauses.", node.span
+                )
             clauses = tuple(lower_clause(entry.name, clause, env) for clause in node.parts[3:])
         elif entry.name in RESERVED_ENDINGS:
             raise RulesetError(
@@ -62,10 +72,8 @@ def _rule(entry: Entry, facts: dict[str, c.Clause], setting: Setting) -> Rule:
             )
         else:
             clauses = lower_ending(entry.name, node, env)
-    arguments = tuple(bindings.items())
-    return Rule(
-        entry.name, entry.topic, clauses, entry.provenance, wording, arguments, entry.readings, node.span
-    )
+    arguments, readings = tuple(bindings.items()), tuple(setting.consulted.items())
+    return Rule(entry.name, entry.topic, clauses, entry.provenance, wording, arguments, readings, node.span)
 
 
 def _check_mentions(rules: Rules, setting: Setting) -> None:

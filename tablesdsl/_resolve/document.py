@@ -65,6 +65,11 @@ class Document:
     def is_library(self) -> bool:
         return self.one("library") is not None
 
+    @cached_property
+    def has_parents_claims(self) -> bool:
+        """Whether its evidence is numbered claim for claim like that of the file it extends."""
+        return any(statement.parts[1] for statement in self.all("extends"))
+
     def marked(self) -> Iterator[tuple[Node, Provenance | None]]:
         """Each statement with the mark right after it. Outside a topic, a mark reaches no further back."""
         for statement, following in zip(self.statements, (*self.statements[1:], None), strict=False):

@@ -66,6 +66,10 @@ def preferring(reading: Reading, value: Word, mark: Provenance | None, settle: b
     return replace(reading, options=(replace(chosen, provenance=mark or chosen.provenance), *others))
 
 
+def settled(reading: Reading) -> Reading:
+    return replace(reading, options=reading.options[:1])
+
+
 def choose(readings: Mapping[str, Reading], choices: Mapping[str, object]) -> dict[str, str]:
     """A value for every reading: the one asked for, or the default."""
     chosen = {name: reading.default for name, reading in readings.items()}

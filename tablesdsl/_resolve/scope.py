@@ -12,8 +12,8 @@ from tablesdsl._ir.provenance import Provenance
 from tablesdsl._ir.rules import TOPICS
 from tablesdsl._resolve.document import Document
 from tablesdsl._resolve.library import referred_document, standard
-from tablesdsl._resolve.readings import Reading, preferring, read_reading
-from tablesdsl._syntax.tree import Node, Word
+from tablesdsl._resolve.readings import Reading, preferring, read_reading, settled
+from tablesdsl._syntax.tree import Node, Word, text_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +41,7 @@ class Scope:
         self.rules: dict[str, Node] = dict(inherits.rules) if inherits else {}
         self.states = {FREE}
         self.readings: dict[str, Reading] = {}
+        self._unsettled: dict[str, Reading] = {}  # the readings with all their options
         self.declarations: dict[str, list[Node]] = {}
         self.dropped_readings: set[str] = set()
         self.preferences: list[tuple[Node, Provenance | None]] = []
@@ -60,12 +61,18 @@ class Scope:
 
     def adopt(self, mark: Provenance, document: Document) -> Provenance:
         """What an ancestor's mark means here: its claims hold only where the evidence is the same."""
-        later = self.chain[self.chain.index(document) + 1 :]
-        own = document.word("evidence")
-        others = [word.text for heir in later if (word := heir.word("evidence"))]
-        if document.is_library or all(own and own.text == other for other in others):
-            return mark
-        return Provenance("borrowed", donor=document.name)
+        evidence = text_of(document.word("evidence"))
+        for heir in () if document.is_library else self.chain[self.chain.index(document) + 1 :]:
+            cited = text_of(heir.word("evidence")) or evidence
+            if cited != evidence and not heir.has_parents_claims:
+                if mark.standing in ("assumed", "borrowed"):
+                    return replace(mark, claims=())
+                return Provenance("borrowed", donor=document.name, unchecked=mark.unchecked)
+            evidence = cited
+        sources = next(filter(None, (ancestor.all("source") for ancestor in reversed(self.chain))), None)
+        if mark.claims and sources and all(source.parts[1] for source in sources):
+            return replace(mark, second_hand=True)
+        return mark
 
     def donor(self, name: Word, referrer: Document, settings: Node | None = None) -> Scope:
         """The scope of a file that `referrer` borrows from."""
@@ -87,10 +94,11 @@ class Scope:
     def prefer(self, name: Word, value: Word, *, mark: Provenance | None, settle: bool) -> None:
         if name.text not in self.readings:
             raise unknown_reading(name, self.readings)
-        self.readings[name.text] = preferring(self.readings[name.text], value, mark, settle)
+        reading = self._unsettled[name.text] = preferring(self._unsettled[name.text], value, mark, False)
+        self.readings[name.text] = settled(reading) if settle else reading
 
     def settle_all(self) -> None:
-        self.readings = {name: replace(old, options=old.options[:1]) for name, old in self.readings.items()}
+        self.readings = {name: settled(reading) for name, reading in self.readings.items()}
 
     def _hosts(self) -> Iterator[Scope]:
         scope: Scope | None = self
@@ -129,12 +137,16 @@ class Scope:
                     )
                 seen.add(name.text)
                 self.dropped_readings.discard(name.text)
-                earlier = self.readings.get(name.text)
-                self.readings[name.text] = read_reading(
-                    node, lambda mark: self.adopt(mark, document), earlier
-                )
+                earlier = self._unsettled.get(name.text)
+                reading = read_reading(node, lambda mark: self.adopt(mark, document), earlier)
+                self._unsettled[name.text] = reading
+                self.readings[name.text] = settled(reading) if document.is_library else reading
                 self.declarations.setdefault(name.text, []).append(node)
         for statement, mark in document.marked():
+            for name in statement.parts if statement.kind == "leave_open" else ():
+                if name.text not in self.readings:
+                    raise unknown_reading(name, self.readings)
+                self.readings[name.text] = self._unsettled[name.text]
             if statement.kind in ("settle", "prefer"):
                 adopted = mark and self.adopt(mark, document)
                 if statement.parts[0].text in self.readings:
@@ -150,7 +162,7 @@ class Scope:
             if not statement.kind.endswith("topic"):
                 continue
             adds = statement.kind == "topic" and statement.parts[0] is None
-            name = topic_name(statement.parts[statement.kind == "topic"])
+            name = topic_name(statement.parts[1])
             if not adds and name in seen:
                 message = f"this would discard what the file has already said of the topic '{name}'."
                 raise RulesetError(f"{message} Put it first, or take one of them out.", statement.span)

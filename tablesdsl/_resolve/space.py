@@ -47,7 +47,7 @@ class Space:
             if layer.items:
                 self._visit(scope, layer.items, layer.document)
             elif layer.statement.kind == "borrowed_topic":
-                donor = scope.donor(layer.statement.parts[1], layer.document, layer.statement.parts[2])
+                donor = scope.donor(layer.statement.parts[2], layer.document, layer.statement.parts[3])
                 if donor not in self._scopes:
                     self._scopes.append(donor)
                 self._visit_topic(donor, topic)

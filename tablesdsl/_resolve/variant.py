@@ -17,7 +17,7 @@ from tablesdsl._syntax.tree import Node, Word
 
 # A fact needs no name in the text; these are the names by which it is kept, dropped and reported.
 _FACT_NAMES = {
-    "points": "points",
+    "points": "board",
     "pieces": "pieces",
     "dice": "dice",
     "begins": "opening",
@@ -103,9 +103,8 @@ class Variant:
             for node in scope.declarations.get(name.text, ())
             for option in node.parts[3:]
         }
-        if (
-            value.text not in declared
-        ):  # a settled reading has lost its other values, which rules may still name
+        # A settled reading has lost its other values, which rules may still name.
+        if value.text not in declared:
             reading.option(value.text, value.span)
         return self.value(reading) == value.text
 
@@ -135,7 +134,7 @@ class Variant:
                 self._borrow(found, layer.statement, context)
 
     def _borrow(self, found: list[Entry], statement: Node, context: _Context) -> None:
-        _, name, settings = statement.parts
+        name, settings = statement.parts[2:]
         donor = context.scope.donor(name, context.document, settings)
         if context.topic not in donor.topics:
             raise RulesetError(f"'{name.text}' says nothing of the topic '{context.topic}'.", name.span)
@@ -146,7 +145,10 @@ class Variant:
             imposed=context.imposed or _with_donor(context.mark, donor) or borrowed,
             imposed_on_options=context.imposed_on_options or borrowed,
         )
-        self._topic(found, inner)
+        # The donor's own edits must not reach the rules that are here already.
+        lent: list[Entry] = []
+        self._topic(lent, inner)
+        found += lent
 
     def _items(self, found: list[Entry], items: Node, outer: _Context) -> None:
         for item, mark in marked_items(items):
@@ -169,13 +171,11 @@ class Variant:
             case "use":
                 found += [self._used(used, item.parts[-1], context) for used in item.parts[:-1]]
             case "keep":
-                for name in item.parts:
-                    if (index := self._find(found, name)) is not None:
-                        found[index] = replace(found[index], provenance=_provenance(context))
+                for index in self._named(found, item):
+                    found[index] = replace(found[index], provenance=_provenance(context))
             case "drop":
-                for name in item.parts:
-                    if (index := self._find(found, name)) is not None:
-                        del found[index]
+                dropped = self._named(found, item)
+                found[:] = [entry for index, entry in enumerate(found) if index not in dropped]
             case "replacement" | "insertion":
                 index = self._find(found, item.parts[0])
                 new: list[Entry] = []
@@ -234,6 +234,11 @@ class Variant:
             context = replace(context, mark=_with_donor(context.mark or Provenance("borrowed"), scope))
         entry = _entry((alias or name).text, rule, context, used.span)
         return replace(entry, scope=scope, arguments=arguments, caller=context.scope)
+
+    def _named(self, found: list[Entry], edit: Node) -> list[int]:
+        """The rules that a `keep` or a `drop` means; with `all`, it has no names."""
+        indices = [self._find(found, name) for name in edit.parts] or range(len(found))
+        return [index for index in indices if index is not None]
 
     def _find(self, found: list[Entry], name: Word) -> int | None:
         index = next((i for i in reversed(range(len(found))) if found[i].name == name.text), None)
