@@ -10,17 +10,19 @@ if TYPE_CHECKING:
     from simulate._runs.record import GameRecord as GameRecord
     from simulate._runs.record import replay as replay
     from simulate._runs.run import run as run
-    from simulate._runs.series import matches as matches
-    from simulate._runs.store import StoreError as StoreError
+    from simulate._runs.run import matches as matches
+    from simulate._runs.faults import ClusterError as ClusterError
+    from simulate._runs.faults import StoreError as StoreError
     from simulate._runs.store import load as load
 
 _HOMES = {
     "Agent": "._agents",
     "AgentError": "._agents",
+    "ClusterError": "._runs.faults",
     "GameRecord": "._runs.record",
-    "StoreError": "._runs.store",
+    "StoreError": "._runs.faults",
     "load": "._runs.store",
-    "matches": "._runs.series",
+    "matches": "._runs.run",
     "replay": "._runs.record",
     "run": "._runs.run",
 }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -114,7 +114,7 @@ class Game:
         state = self._state_of(position) if dice is None else self._thrown(position, dice)
         if dice is None and state.phase is not Phase.PLAY:
             raise PositionError("no numbers are pending here: give the dice that were thrown.")
-        return list(self._plays(state))
+        return [self._play(state, line, result) for line, result in self._engine.plays(state)]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and (
@@ -126,6 +126,11 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<Game {self.label}>"
+
+    def _repr_html_(self) -> str:
+        from tablesdsl._english.explanation import explain
+
+        return explain(self)._repr_html_()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Game, (self._ruleset, self._variant)
@@ -174,13 +179,10 @@ class Game:
         self._engine.judge_deadlock(state)
         return Position(self, state)
 
-    def _plays(self, start: State, in_legs: bool = False) -> Iterator[Play]:
-        for line, result in self._engine.plays(start, in_legs):
-            yield Play(self._describe(start, line), self._judged(result))
-
-    def _describe(self, start: State, line: Iterable[Action]) -> tuple[Move, ...]:
+    def _play(self, start: State, line: Iterable[Action], result: State) -> Play:
         state, moves = start.copy(), []
         for action in line:
-            self._engine.settle(state, start.decider)
+            while self._engine.rules.has_skips and action not in self._engine.legal(state):
+                self._engine.give_up(state)
             moves.append(make_move(self._engine, state, action))
-        return tuple(moves)
+        return Play(tuple(moves), self._judged(result))

@@ -328,3 +328,20 @@ def walk(node: object) -> Iterator[object]:
         node = stack.pop()
         yield node
         stack.extend(part for part in children(node) if not isinstance(part, int | str | Enum | None))
+
+
+def leaves(node: object) -> frozenset[Known | int]:
+    """The facts that an expression or a place reads, and the depths of the variables that are free in it."""
+    if isinstance(node, int | str | Enum | None):
+        return frozenset()
+    found: frozenset[Known | int] | None = node.__dict__.get("_leaves")
+    if found is None:
+        match node:
+            case Fact(key) | Bound(key):
+                found = frozenset({key})
+            case Quantified(_, variable, first, last, body):
+                found = leaves(first) | leaves(last) | (leaves(body) - {variable.depth})
+            case _:
+                found = frozenset().union(*map(leaves, children(node)))
+        node.__dict__["_leaves"] = found  # nodes never change, and the compiler asks at every level
+    return found

@@ -6,7 +6,7 @@ import hashlib
 import itertools
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tablesdsl import _limits
 from tablesdsl._errors import Span
@@ -28,7 +28,7 @@ from tablesdsl._ir.clauses import (
     Setup,
     TurnBan,
 )
-from tablesdsl._ir.effects import GiveNumbers, Transfer
+from tablesdsl._ir.effects import GiveNumbers, Numbers, Transfer
 from tablesdsl._ir.expressions import FREE, Counter, Expr, Pieces, Pips, Side, Value, Zone, walk
 from tablesdsl._ir.provenance import Provenance
 
@@ -65,7 +65,13 @@ class Rules:
 
     def all(self, kind: type[C]) -> tuple[C, ...]:
         """The clauses of one kind, in the order of the topics and then of the text."""
-        return tuple(clause for clause in self.clauses if isinstance(clause, kind))
+        if kind not in self._by_kind:
+            self._by_kind[kind] = tuple(clause for clause in self.clauses if isinstance(clause, kind))
+        return self._by_kind[kind]
+
+    @cached_property
+    def _by_kind(self) -> dict[type, tuple[Any, ...]]:
+        return {}
 
     def hooks(self, event: Event) -> tuple[Hook, ...]:
         return tuple(hook for hook in self.all(Hook) if hook.event == event)
@@ -145,6 +151,27 @@ class Rules:
         """Every equally likely fall of the dice, each with its highest die first."""
         falls = itertools.product(self.dice.faces, repeat=self.dice.count)
         return tuple(tuple(sorted(fall, reverse=True)) for fall in falls)
+
+    @cached_property
+    def distinct_throws(self) -> tuple[tuple[int, ...], ...]:
+        return tuple(dict.fromkeys(self.throws))
+
+    @cached_property
+    def has_groups(self) -> bool:
+        """Whether some numbers must be played before others."""
+        return any(give.sequence in ("then", "afterwards") for give in self.nodes(GiveNumbers))
+
+    @cached_property
+    def has_skips(self) -> bool:
+        return any(give.sequence == "afterwards" for give in self.nodes(GiveNumbers))
+
+    @cached_property
+    def has_options(self) -> bool:
+        return any(give.optional for give in self.nodes(GiveNumbers))
+
+    @cached_property
+    def has_naming(self) -> bool:
+        return any(isinstance(numbers.value, Side) for numbers in self.nodes(Numbers))
 
     @cached_property
     def filters_plays(self) -> bool:

@@ -75,6 +75,9 @@ class Engine(Turns):
 
         Agents choose `in_legs`: of a long throw, only the group in hand, and only so many moves of it.
         """
+        start = start.copy()
+        decider = start.decider
+        self.settle(start, decider)
         is_cut = in_legs and start.left > _limits.LEG
         visited: set[tuple[object, ...]] = set()
         results: set[tuple[object, ...]] = set()
@@ -86,7 +89,7 @@ class Engine(Turns):
             visited.add(key)
             if len(visited) > _limits.SEARCH_STATES:
                 raise LimitError(SEARCH_TOO_LARGE)
-            actions = self.settle(state, start.decider)
+            actions = self.settle(state, decider)
             if is_cut and line and (state.group != start.group or state.moves - start.moves == _limits.LEG):
                 actions = []
             stack += [((*line, action), self.after(state, action)) for action in reversed(actions)]
@@ -97,7 +100,7 @@ class Engine(Turns):
     def is_deadlocked(self, state: State) -> bool:
         """Whether, between turns, no throw of either player could change anything."""
         for thrower in (state.thrower, 1 - state.thrower):
-            for faces in dict.fromkeys(self.rules.throws):
+            for faces in self.rules.distinct_throws:
                 trial = state.copy()
                 self.moves.clear_turn(trial, thrower)
                 self.begin(trial, faces)

@@ -59,13 +59,15 @@ class Turns:
         return State(self.moves.effects.start_counts[:], counters, first, first, first)
 
     def begin(self, state: State, faces: tuple[int, ...]) -> None:
+        self.give_numbers(state, faces)
+        self.judge(Moment(state, state.thrower), "throw")
+
+    def give_numbers(self, state: State, faces: tuple[int, ...]) -> None:
         state.phase, state.faces = Phase.PLAY, faces
         for face in faces:
             add_token(state, Token(face, 1, 0))
-        m = Moment(state, state.thrower)
-        self._hooks["throw"](m)
+        self._hooks["throw"](Moment(state, state.thrower))
         self._next_group(state)
-        self.judge(m, "throw")
 
     def candidates(self, state: State) -> list[Action]:
         """The actions open to the decider, before duties and bans on whole plays."""

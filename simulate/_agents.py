@@ -1,0 +1,106 @@
+"""The players: the built-in agents by name, and Python callables."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING, TypeAlias
+
+from tablesdsl._errors import TablesError, suggestion
+
+if TYPE_CHECKING:
+    from tablesdsl import Game, Play, Position
+    from tablesdsl._ir.rules import Rules
+
+KINDS = ("random", "uniform", "greedy", "expectimax", "rollout")
+_BEHIND = "@behind"
+
+Choose: TypeAlias = Callable[["Game", "Position", list["Play"], random.Random], "Play"]
+
+
+class AgentError(TablesError):
+    """An agent that does not exist, that raised an error, or that chose a play that is not legal."""
+
+
+@dataclass(frozen=True)
+class Agent:
+    """A built-in agent, perhaps with endings that it plays for: always, or only while it is behind.
+
+    An ending that the variant lacks is an error, unless its name ends in "?".
+    """
+
+    kind: str
+    _: KW_ONLY
+    plays_for: Sequence[str] = ()
+    when_behind: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "kind", str(self.kind).strip().casefold())
+        for field in ("plays_for", "when_behind"):
+            given = getattr(self, field)
+            names = [given] if isinstance(given, str) else given
+            object.__setattr__(self, field, tuple(sorted({str(name).strip().casefold() for name in names})))
+        if self.kind not in KINDS:
+            raise AgentError(f"there is no agent '{self.kind}'.{suggestion(self.kind, KINDS)}")
+        if self.kind in KINDS[:2] and (self.plays_for or self.when_behind):
+            raise AgentError(f"'{self.kind}' weighs nothing, so it cannot play for an ending. Use 'greedy'.")
+
+    @property
+    def name(self) -> str:
+        """As a command takes it, such as `greedy+tie@behind`."""
+        return "+".join([self.kind, *self.plays_for, *(name + _BEHIND for name in self.when_behind)])
+
+    def __str__(self) -> str:
+        return self.name
+
+    def _aims(self, rules: Rules) -> list[tuple[int, bool]]:
+        """The index of each ending played for, and whether only while behind."""
+        found, endings = [], rules.ending_names
+        for name, only_behind in [
+            *((n, False) for n in self.plays_for),
+            *((n, True) for n in self.when_behind),
+        ]:
+            if name.removesuffix("?") in endings:
+                found.append((endings.index(name.removesuffix("?")), only_behind))
+            elif not name.endswith("?"):
+                raise AgentError(
+                    f"the agent '{self.name}' plays for '{name}', and this variant has no such ending."
+                    f"{suggestion(name, endings)} Write '{name}?' to play for it only where there is one."
+                )
+        return found
+
+
+@dataclass(frozen=True)
+class PythonAgent:
+    choose: Choose
+
+    @property
+    def name(self) -> str:
+        name = getattr(self.choose, "__name__", type(self.choose).__name__)
+        return f"{name} (Python)" if name in KINDS else name
+
+
+Player: TypeAlias = Agent | PythonAgent
+OneAgent: TypeAlias = str | Player | Choose
+AgentPair: TypeAlias = OneAgent | Sequence[OneAgent]
+
+
+def agent_pair(agents: AgentPair) -> tuple[Player, Player]:
+    """White's and Black's, from one agent for both or from two."""
+    given = (
+        agents.split(",") if isinstance(agents, str) else agents if isinstance(agents, Sequence) else [agents]
+    )
+    if len(given) not in (1, 2):
+        raise AgentError(f"give one agent for both sides, or White's and Black's; this is {len(given)}.")
+    return one_agent(given[0]), one_agent(given[-1])
+
+
+def one_agent(agent: OneAgent) -> Player:
+    if isinstance(agent, Agent | PythonAgent):
+        return agent
+    if callable(agent):
+        return PythonAgent(agent)
+    kind, *aims = (part.strip().casefold() for part in str(agent).split("+"))
+    behind = [aim.replace(_BEHIND, "") for aim in aims if _BEHIND in aim]
+    return Agent(kind, plays_for=[aim for aim in aims if _BEHIND not in aim], when_behind=behind)

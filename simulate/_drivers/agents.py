@@ -1,0 +1,155 @@
+"""The agents that choose among whole plays."""
+
+from __future__ import annotations
+
+from simulate._drivers.chance import advanced, choose, mix, throw_of
+from simulate._drivers.desk import (
+    EXPECTIMAX,
+    GREEDY,
+    OVER,
+    PLAY,
+    UNIFORM,
+    Desk,
+    Player,
+    copy_state,
+    has_fault,
+    head,
+    search_at,
+)
+from simulate._drivers.plays import list_plays, result_at, trace_line
+from simulate._drivers.primitives import call, inlined, native, octets, words
+from tablesdsl._native.judging import PIP
+from tablesdsl._native.layout import SCORE
+from tablesdsl._reference.state import NOBODY
+
+WIDTH = 5  # the plays, the best by greedy's measure, that are looked into further
+TRIALS, TRIAL_TURNS = 36, 4  # of a rollout
+
+_WIN = 1 << 28  # more than any position in play is worth
+_STAKE = 1 << 20
+_FORESEEN_WIN = 200 * PIP  # in an average over throws, where a sure win would drown all that is likelier
+_STEP_TO_AIM = 8 * PIP
+_PASSED_OVER = -(1 << 62)
+
+
+@inlined
+def _worth(d: Desk, state: int, side: int) -> int:
+    """The value of a state to the side that has just played."""
+    h = head(state)
+    if h.phase != OVER:
+        return call(d.evaluate, state, side, 0, 0)
+    if h.winner >= NOBODY:
+        return 0
+    worth: int = (
+        _WIN + _STAKE * min(max(words(state + SCORE)[0], 0), 100) if octets(state + SCORE)[3] >= 0 else _WIN
+    )
+    return worth if h.winner == side else -worth
+
+
+@native
+def _aim_bonus(d: Desk, player: Player, state: int, side: int, reached: int) -> int:
+    """What a state adds for the endings that a player is after. Having one is worth `reached`."""
+    bonus, h = 0, head(state)
+    for index in range(player.aim_count):
+        aim = words(player.aims + 16 * index)
+        if aim[1] and not player.is_behind:
+            continue
+        if h.phase != OVER:
+            bonus -= _STEP_TO_AIM * call(d.gap, state, side, aim[0], 0)
+        elif h.ending & 255 == aim[0] and h.winner != 1 - side:
+            bonus += reached
+    return bonus
+
+
+@native
+def choose_line(d: Desk, player: Player) -> int:
+    """Writes the player's choice in `d.state` into `d.line`, and returns its length."""
+    s, side = search_at(d.outer), head(d.state).decider
+    count = list_plays(d, s, d.state)
+    if count <= 1:
+        return trace_line(d, s, 0) if count else 0
+    if player.kind == UNIFORM:
+        return trace_line(d, s, choose(d, count))
+    player.is_behind = player.aim_count != 0 and call(d.lead, d.state, side, 0, 0) < 0
+    values = words(s.values)
+    for index in range(count):
+        values[index] = _worth(d, result_at(d, s, index), side)
+        if player.aim_count:
+            values[index] += _aim_bonus(d, player, result_at(d, s, index), side, _WIN)
+    best = _take_best(d, s.values, count)
+    if player.kind != GREEDY and values[best] < _WIN:
+        best = _look_ahead(d, player, count, best)
+    return trace_line(d, s, best)
+
+
+@native
+def _take_best(d: Desk, address: int, count: int) -> int:
+    """The index of a greatest value, by lot among equals."""
+    values = words(address)
+    most, equals = values[0], 0
+    for index in range(count):
+        most = max(most, values[index])
+    for index in range(count):
+        equals += values[index] == most
+    wanted, index = choose(d, equals) if equals > 1 else 0, -1
+    while wanted >= 0:
+        index += 1
+        wanted -= values[index] == most
+    return index
+
+
+@native
+def _look_ahead(d: Desk, player: Player, count: int, index: int) -> int:
+    """Of the few best results, the one that does best on the throws to come. All meet the same dice."""
+    s = search_at(d.outer)
+    d.choices = advanced(d.choices)
+    dice, best, most = mix(d.choices), index, _PASSED_OVER
+    is_exact = player.kind == EXPECTIMAX
+    for rank in range(min(count, WIDTH)):
+        if rank:
+            index = _take_best(d, s.values, count)
+        words(s.values)[index] = _PASSED_OVER
+        total = 0
+        for trial in range(d.throw_count if is_exact else TRIALS):
+            # The first throws of a rollout are spread evenly over the ways in which the dice can fall.
+            throw = (
+                trial
+                if is_exact
+                else words(d.falls)[
+                    (trial * d.fall_count + (dice & 0xFFFF) % d.fall_count) // TRIALS % d.fall_count
+                ]
+            )
+            copy_state(d, d.trial, result_at(d, s, index))
+            value = _play_on(d, player, throw, 1 if is_exact else TRIAL_TURNS, mix(dice ^ trial))
+            total += value * (words(d.chances)[trial] if is_exact else 1)
+        if total > most:
+            best, most = index, total
+    return best
+
+
+@native
+def _play_on(d: Desk, player: Player, throw: int, turns: int, dice: int) -> int:
+    """The value of `d.trial` to the player, after some greedy turns."""
+    s, state, h = search_at(d.inner), d.trial, head(d.trial)
+    side = last = head(d.state).decider
+    while h.phase != OVER and not has_fault(d):
+        if h.phase == PLAY:
+            last = h.decider
+            count, best, most = list_plays(d, s, state), 0, _PASSED_OVER
+            for index in range(count if count > 1 else 0):
+                value = _worth(d, result_at(d, s, index), last)
+                if value > most:
+                    best, most = index, value
+            if count:
+                copy_state(d, state, result_at(d, s, best))
+        elif turns:
+            call(d.begin, state, d.notes, throw, 0)
+            dice, turns = advanced(dice), turns - 1
+            throw = throw_of(d, dice)
+        else:
+            break
+    worth = _worth(d, state, last)
+    if h.phase == OVER and worth:
+        stake = _FORESEEN_WIN + (abs(worth) - _WIN) // _STAKE * _FORESEEN_WIN // 2
+        worth = stake if worth > 0 else -stake
+    return (worth if last == side else -worth) + _aim_bonus(d, player, state, side, _FORESEEN_WIN)

@@ -1,0 +1,265 @@
+"""The records that the drivers work on. Every field is a whole number, and many are addresses."""
+
+from __future__ import annotations
+
+from simulate._drivers.primitives import (
+    BLOCK_BYTES,
+    call,
+    copy_block,
+    high_product,
+    inlined,
+    octets,
+    plus,
+    record_view,
+    times,
+    words,
+)
+from tablesdsl._reference.state import Phase
+
+THROW, PLAY, OVER = (phase.value for phase in Phase)
+RANDOM, UNIFORM, GREEDY, EXPECTIMAX, ROLLOUT, SCRIPT = range(6)
+GIVE_UP = -1  # in a line of actions: what cannot be played is given up
+NO_RULE = -1
+OUT_OF_ROOM, STOPPED = 3, 4  # faults, after the layout's own
+DEADLOCK, TURN_LIMIT = -2, -1  # as endings: indices from the end of the list of names
+MOST_ACTIONS = 256  # in one play: each spends, names or gives up numbers, of which there are at most 120
+
+
+class Head:
+    """The start of a state, a byte a field, as tablesdsl._native.layout has it."""
+
+    thrower: int
+    mover: int
+    decider: int
+    phase: int
+    group: int
+    moves: int
+    lost: int
+    left: int
+    tokens: int
+    again: int
+    opening: int
+    passed: int
+    ending: int
+    winner: int
+
+
+class Entry:
+    """Actions that differ only in their source."""
+
+    sources: int
+    action: int  # with the weight of each above it
+    total: int  # the weight of this entry and all before it
+
+
+class Frame:
+    """One level of a depth-first search."""
+
+    entry: int
+    sources: int  # those of the entry that are still to try
+    weight: int  # of the whole list
+    node: int
+    key: int  # of the line so far, or of the state
+    least: int
+    skipped: int
+
+
+class Search:
+    """Room for the plays of one throw."""
+
+    nodes: int  # states
+    links: int  # for each node: its parent, the action from there, and how often it then gave up
+    results: int  # the nodes at which plays end
+    values: int  # for each result
+    seen: int  # a hash table of two words a slot
+    generation: int  # slots of an older one are empty
+    filled: int
+    frames: int
+    entries: int
+
+
+class Player:
+    kind: int
+    aims: int  # pairs of an ending and whether it is wanted only when behind
+    aim_count: int
+    is_behind: int
+
+
+class Start:
+    """One way in which the opening can come out."""
+
+    total: int  # its weight, with that of those before it
+    first: int
+    throw: int  # or -1 for a fresh one
+
+
+class Row:
+    """What is always recorded of a game. The opt-in metrics follow it."""
+
+    first: int
+    winner: int
+    ending: int
+    score: int
+    turns: int
+    moves: int
+    hits: int
+    blocked_turns: int
+    lost_dice: int
+
+
+class Desk:
+    """All that one thread needs to play one variant."""
+
+    halt: int  # the address of a word that another thread sets, to end the work
+    done: int  # the number of the game in hand
+
+    # The ruleset's functions; 0 for one that it does not need.
+    begin: int
+    list: int
+    apply: int
+    close: int
+    skip: int
+    stop_cost: int
+    lead: int
+    occupied: int
+    evaluate: int
+    gap: int
+    # For the game itself, as against searches: these may note the rules that matter.
+    real_begin: int
+    real_apply: int
+    real_close: int
+    judge_deadlock: int
+    note_forbids: int
+
+    # What the rules are like
+    size: int  # of a state
+    lasting: int  # where the part of a state begins that outlasts a turn
+    list_bytes: int
+    has_bans: int
+    naming_is_bound: int
+    moves_commute: int
+    rule_count: int
+    filters: int  # the numbers of the rules with a duty or a ban
+    filter_count: int
+    naming_rule: int
+    falls: int  # the throw of each equally likely fall of the dice
+    fall_count: int
+    chances: int  # the falls of each throw
+    throw_count: int
+    starts: int
+    start_weight: int
+    set_up: int
+    half_throw: int  # the address of a real number
+
+    # The run
+    seed: int
+    last: int  # the number after that of the last game
+    turn_limit: int
+    players: int
+    row: int
+    row_bytes: int
+    choices_at: int  # where each opt-in metric is in a row; 0 if it is off
+    lead_at: int
+    points_at: int
+    rules_at: int
+    script: int
+
+    # The game in hand
+    dice: int  # three streams of random numbers
+    choices: int
+    lots: int
+    state: int
+    before: int  # the state before this turn's throw
+    options: int  # of this turn
+    notes: int
+    leads: int
+    lead_room: int
+
+    # Room to work in
+    capacity: int  # nodes in a search
+    slot_mask: int
+    saved: int
+    trial: int
+    entries: int  # three lists
+    line: int
+    outer: int  # the search for the play to make
+    inner: int  # the search for the plays that may follow it
+    probes: int  # a stack of states for the cost of a play, with its frames and lists
+    probe_frames: int
+    probe_entries: int
+    costs: int  # a cache of two words a slot
+    naming_stack: int
+
+
+head = record_view(Head, "i1")
+entry_at = record_view(Entry)
+frame_at = record_view(Frame)
+search_at = record_view(Search)
+player_at = record_view(Player)
+start_at = record_view(Start)
+row_at = record_view(Row)
+desk_at = record_view(Desk)
+
+FRAME_BYTES, PLAYER_BYTES, START_BYTES = (
+    8 * len(record.__annotations__) for record in (Frame, Player, Start)
+)
+_SALTS = 0x2D358DCCAA6C78A5, 0x4B33A62ED433D4A3, 0x4D5A2DA51DE1AA47, 0x20761D6478BD642F
+
+
+@inlined
+def has_fault(d: Desk) -> bool:
+    return bool(octets(d.notes)[0] != 0)
+
+
+@inlined
+def set_fault(d: Desk, fault: int) -> None:
+    if not has_fault(d):
+        octets(d.notes)[0] = fault
+
+
+@inlined
+def copy_state(d: Desk, target: int, source: int) -> None:
+    offset = d.size
+    while offset:
+        offset -= BLOCK_BYTES
+        copy_block(target + offset, source + offset)
+
+
+@inlined
+def same_from(d: Desk, a: int, b: int, offset: int) -> bool:
+    """Whether two states agree from an offset on."""
+    index = offset >> 3
+    while index < d.size >> 3 and words(a)[index] == words(b)[index]:
+        index += 1
+    return index == d.size >> 3
+
+
+@inlined
+def fold(a: int, b: int) -> int:
+    return times(a, b) ^ high_product(a, b)
+
+
+@inlined
+def hash_state(d: Desk, state: int) -> int:
+    digest, end = 0, state + d.size
+    while state < end:
+        block = words(state)
+        salt = times(end - state, _SALTS[0])
+        digest ^= fold(block[0] ^ salt, block[1] ^ _SALTS[1]) ^ fold(
+            block[2] ^ plus(salt, _SALTS[2]), block[3] ^ _SALTS[3]
+        )
+        state += BLOCK_BYTES
+    return digest
+
+
+@inlined
+def set_thrower(state: int, side: int) -> None:
+    h = head(state)
+    h.thrower = h.mover = h.decider = side
+
+
+@inlined
+def give_up(d: Desk, state: int) -> None:
+    """Goes on from a state in which nothing is legal."""
+    if d.skip == 0 or call(d.skip, state, NO_RULE, 0, 0) < 0:
+        call(d.close, state, d.notes, 0, 0)

@@ -1,0 +1,205 @@
+"""Sets up a desk for the drivers, owns its memory, and turns their faults into errors."""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulate._agents import KINDS, Agent
+from simulate._drivers import desk as k
+from simulate._drivers.entry import CHOOSE_LINE, PLAY_GAMES, driver
+from simulate._drivers.primitives import dtype_of
+from simulate._runs import columns
+from simulate._runs.chance import Stream, seed_word, signed
+from simulate._runs.setting import Setting
+from simulate._runs.table import Halt, Stopped
+from tablesdsl import _limits
+from tablesdsl._errors import LimitError
+from tablesdsl._ir import clauses as c
+from tablesdsl._ir.traits import moves_commute
+from tablesdsl._native import layout as at
+from tablesdsl._native.program import Program
+from tablesdsl._reference.effects import NUMBER_TOO_LARGE, THROW_TOO_LARGE
+from tablesdsl._reference.plays import SEARCH_TOO_LARGE
+from tablesdsl._reference.state import Action, State
+
+_FIRST_CAPACITY, _GROWTH = 1024, 8
+_FAULTS = {
+    at.NUMBER_FAULT: NUMBER_TOO_LARGE,
+    at.THROW_FAULT: THROW_TOO_LARGE,
+    k.OUT_OF_ROOM: SEARCH_TOO_LARGE,
+}
+_DESK, _SEARCH = dtype_of(k.Desk), dtype_of(k.Search)
+
+
+class Session:
+    """For one thread. With `scripted`, the players are replaced by the actions given to `play`."""
+
+    def __init__(self, program: Program, setting: Setting, halt: Halt, scripted: bool = False) -> None:
+        self._program, self._setting, self._drive = program, setting, driver()
+        self._memory: dict[str, NDArray[Any]] = {}
+        self._desk = np.zeros(1, _DESK)
+        self._memory["halt"] = halt.word
+        self._set(halt=halt.word.ctypes.data)
+        self._describe_rules()
+        self._describe_run(scripted)
+        self._make_room(_FIRST_CAPACITY)
+
+    @property
+    def state(self) -> State:
+        """Where the last game ended."""
+        return self._program.layout.unpack(self._memory["state"].tobytes())
+
+    def play(self, games: range, script: Sequence[Action] = ()) -> NDArray[np.int64]:
+        """A row for each game, with the columns of simulate._runs.columns."""
+        rows = np.empty((len(games), int(self._desk["row_bytes"][0]) // 8), np.int64)
+        self._set(done=games.start, last=games.stop, row=rows.ctypes.data)
+        while True:
+            self._hold(script=[at.pack_action(action) for action in script])
+            self._drive(self._desk.ctypes.data, PLAY_GAMES)
+            if not self._needs_another_try():
+                return rows
+
+    def choose(self, state: State, choices: Stream) -> list[Action]:
+        """The actions that the decider's agent takes. It draws from `choices`."""
+        while True:
+            self._memory["state"][: self._program.layout.size] = np.frombuffer(
+                self._program.layout.pack(state), np.uint8
+            )
+            self._set(choices=signed(choices.state))
+            length = self._drive(self._desk.ctypes.data, CHOOSE_LINE)
+            if not self._needs_another_try():
+                choices.state = int(self._desk["choices"][0]) % 2**64
+                line = self._memory["line"].view(np.int64)[:length][::-1].tolist()
+                return [at.unpack_action(action) for action in line if action != k.GIVE_UP]
+
+    def _needs_another_try(self) -> bool:
+        notes, capacity = self._memory["notes"], int(self._desk["capacity"][0])
+        fault, notes[0] = int(notes[0]), 0
+        if fault == k.STOPPED:
+            raise Stopped
+        if fault == k.OUT_OF_ROOM and capacity < _limits.SEARCH_STATES:
+            self._make_room(capacity * _GROWTH)
+        elif fault:
+            raise LimitError(_FAULTS[fault])
+        return bool(fault)
+
+    def _describe_rules(self) -> None:
+        program, rules, layout = self._program, self._program.rules, self._program.layout
+        playing = program.functions("playing")
+        real = program.functions("watching") if "rules" in self._setting.metrics else playing
+        self._set(**{name: address for name, address in playing.items() if name != "judge_deadlock"})
+        self._set(**{f"real_{name}": real[name] for name in ("begin", "apply", "close")})
+        self._set(judge_deadlock=real.get("judge_deadlock", 0), note_forbids=real.get("note_forbids", 0))
+        filters = {
+            rules.names.index(clause.rule) for kind in (c.Duty, c.TurnBan) for clause in rules.all(kind)
+        }
+        naming = [rules.names.index(clause.rule) for clause in rules.all(c.NamingDuty)]
+        index = {faces: place for place, faces in enumerate(rules.distinct_throws)}
+        self._hold(
+            falls=[index[faces] for faces in rules.throws],
+            chances=list(Counter(rules.throws).values()),
+            filters=sorted(filters),
+            set_up=np.frombuffer(layout.pack(program.reference.start(0)), np.int64),
+        )
+        self._set(
+            size=layout.size,
+            lasting=layout.counters,
+            list_bytes=at.ENTRY_BYTES * (rules.token_kinds * len(rules.all(c.MoveRule)) + 2),
+            has_bans=bool(rules.all(c.TurnBan)),
+            naming_is_bound=bool(naming),
+            naming_rule=naming[0] if naming else 0,
+            moves_commute=moves_commute(rules),
+            rule_count=len(rules.names),
+            filter_count=len(filters),
+            fall_count=len(rules.throws),
+            throw_count=len(index),
+        )
+        starts = self._setting.starts(program.reference)
+        totals = list(itertools.accumulate(start.weight for start in starts))
+        self._hold(
+            starts=[
+                (total, start.first, index.get(start.faces, -1))
+                for total, start in zip(totals, starts, strict=True)
+            ]
+        )
+        self._set(start_weight=totals[-1])
+
+    def _describe_run(self, scripted: bool) -> None:
+        program, setting, rules = self._program, self._setting, self._program.rules
+        agents = [agent if isinstance(agent, Agent) and not scripted else None for agent in setting.agents]
+        aims = [agent._aims(rules) if agent else [] for agent in agents]
+        kinds = [KINDS.index(agent.kind) if agent else k.SCRIPT for agent in agents]
+        if {"lead", "points"} & set(setting.metrics) or any(k.GREEDY <= kind <= k.ROLLOUT for kind in kinds):
+            self._set(**program.functions("judging"))
+        if any(aims):
+            self._set(**program.functions("aiming"))
+        self._hold(
+            players=[
+                (kinds[side], self._keep(f"aims{side}", aims[side]), len(aims[side]), 0) for side in (0, 1)
+            ],
+            half_throw=np.array(
+                [columns.half_throw(program.reference) if "lead" in setting.metrics else 0.0]
+            ).view(np.int64),
+        )
+        width = len(columns.ALWAYS)
+        for metric in setting.metrics:
+            self._set(**{f"{metric}_at": 8 * width})
+            width += len(columns.of_metric(metric, rules))
+        self._set(row_bytes=8 * width, seed=signed(seed_word(setting.seed)), turn_limit=setting.turn_limit)
+
+    def _make_room(self, capacity: int) -> None:
+        rules, size = self._program.rules, self._program.layout.size
+        list_bytes, slots, depth = int(self._desk["list_bytes"][0]), 8 * capacity, k.MOST_ACTIONS
+        lead_room = min(self._setting.turn_limit + 1, 16 * capacity)
+        self._set(capacity=min(capacity, _limits.SEARCH_STATES), slot_mask=slots - 1, lead_room=lead_room)
+        sizes = {
+            **dict.fromkeys(("state", "before", "saved", "trial"), size),
+            "notes": at.RULE_NOTES + len(rules.names),
+            "leads": 8 * lead_room,
+            "entries": 3 * list_bytes,
+            "line": 8 * depth,
+            "probes": depth * size,
+            "probe_frames": depth * k.FRAME_BYTES,
+            "probe_entries": depth * list_bytes,
+            "costs": 16 * slots,
+            "naming_stack": (1 + rules.has_naming * rules.token_kinds * len(rules.face_values)) * size,
+        }
+        self._set(**{name: self._allocate(name, count) for name, count in sizes.items()})
+        sizes = {
+            "nodes": (capacity + 1) * size,
+            "links": 16 * capacity,
+            "results": 8 * capacity,
+            "values": 8 * capacity,
+            "seen": 16 * slots,
+            "frames": depth * k.FRAME_BYTES,
+            "entries": depth * list_bytes,
+        }
+        for level in ("outer", "inner"):
+            search = np.zeros(1, _SEARCH)
+            for name, count in sizes.items():
+                search[name] = self._allocate(f"{level} {name}", count)
+            self._hold(**{level: search.view(np.int64)})
+
+    def _allocate(self, name: str, count: int) -> int:
+        """Zeroed bytes, aligned to a cache line. The system commits only the pages that are touched."""
+        block = np.zeros(count + 128, np.uint8)
+        start = -block.ctypes.data % 64
+        self._memory[name] = block[start : start + -(-count // 8) * 8]
+        return int(self._memory[name].ctypes.data)
+
+    def _keep(self, name: str, numbers: Any) -> int:
+        self._memory[name] = np.array(numbers, np.int64)
+        return int(self._memory[name].ctypes.data)
+
+    def _hold(self, **arrays: Any) -> None:
+        self._set(**{name: self._keep(name, numbers) for name, numbers in arrays.items()})
+
+    def _set(self, **fields: int) -> None:
+        for name, value in fields.items():
+            self._desk[name] = value

@@ -1,0 +1,61 @@
+"""One piece of work: some games of one variant. It carries all that it needs, so it can be sent anywhere."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+import tablesdsl
+from simulate._agents import PythonAgent
+from simulate._runs import matching
+from simulate._runs.frames import column_names, to_frame
+from simulate._runs.plan import Plan
+from simulate._runs.setting import Setting
+from simulate._runs.table import Halt, Table
+from tablesdsl import Game, TablesError
+from tablesdsl._ir.clauses import SeriesRotation
+from tablesdsl._ir.rules import Rules
+
+# Raise this with any change that makes a seed give other rows: stores are keyed by it.
+ENGINE_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Work:
+    """`rules` has one variant, or each game of a rotation. Python agents are shown the `games` too."""
+
+    rules: tuple[Rules, ...]
+    games: tuple[Game | None, ...]
+    setting: Setting
+    in_matches: bool
+    version: tuple[str, int] = (tablesdsl.__version__, ENGINE_VERSION)
+
+    @property
+    def endings(self) -> tuple[str, ...]:
+        return matching.ENDINGS if self.in_matches else self.rules[0].ending_names
+
+
+def work_of(plan: Plan) -> Work:
+    game = plan.game
+    in_matches = plan.in_matches or bool(game._rules.all(SeriesRotation))
+    games = matching.members(game, plan.setting) if in_matches else (game,)
+    are_shown = any(isinstance(agent, PythonAgent) for agent in plan.setting.agents)
+    return Work(
+        tuple(g._rules for g in games),
+        tuple(g if are_shown else None for g in games),
+        plan.setting,
+        in_matches,
+    )
+
+
+def play_chunk(work: Work, numbers: range, halt: Halt | None = None) -> pd.DataFrame:
+    if work.version != (tablesdsl.__version__, ENGINE_VERSION):
+        raise TablesError(
+            f"a worker has tablesdsl {tablesdsl.__version__}, and this computer {work.version[0]}."
+        )
+    if work.in_matches:
+        rows = matching.Matches(work.rules, work.games, work.setting, halt).rows(numbers)
+        return to_frame(rows, numbers, matching.COLUMNS, work.endings)
+    rows = Table(work.rules[0], work.setting, work.games[0], halt).rows(numbers)
+    return to_frame(rows, numbers, column_names(work.rules[0], work.setting.metrics), work.endings)

@@ -1,0 +1,79 @@
+"""A plan: one variant, a setting, and how many games."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, TypeAlias
+
+import tablesdsl
+from simulate._agents import AgentPair
+from simulate._defaults import GAMES, SEED, TURN_LIMIT
+from simulate._runs.setting import MOST_GAMES, Setting, make_setting, whole
+from tablesdsl import Game, Ruleset
+from tablesdsl._game.loading import Loadable, open_with_readings
+
+Source: TypeAlias = Loadable | tuple[Ruleset, Mapping[str, str]]
+
+# Games in a chunk: about a second's work at most, since that is what an interruption loses.
+_CHUNKS = {"random": 2_500, "uniform": 1_000, "greedy": 1_000, "expectimax": 100, "rollout": 20}
+_CHUNK_IN_PYTHON = 20
+_LOADING = threading.Lock()
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    source: Source
+    games: int
+    setting: Setting
+    in_matches: bool = False  # a rotation of games always is
+
+    @property
+    def game(self) -> Game:
+        """Only the last few variants are kept, so that a long list of plans takes little memory."""
+        if isinstance(self.source, Game):
+            return self.source
+        with _LOADING:
+            ruleset, readings = self._opened
+            return _load(ruleset, tuple(readings.items()))
+
+    @property
+    def chunk_size(self) -> int:
+        kinds = (getattr(agent, "kind", "") for agent in self.setting.agents)
+        return min(_CHUNKS[kind] for kind in kinds) if self.setting.is_native else _CHUNK_IN_PYTHON
+
+    def chunks(self) -> Iterator[range]:
+        size = self.chunk_size
+        return (range(start, min(start + size, self.games)) for start in range(0, self.games, size))
+
+    def describe(self) -> dict[str, Any]:
+        """What is needed to repeat the games."""
+        game = self.game
+        about = {"ruleset": game.label, "fingerprint": game._rules.fingerprint}
+        return about | self.setting.describe() | {"version": tablesdsl.__version__}
+
+    @cached_property
+    def _opened(self) -> tuple[Ruleset, Mapping[str, str]]:
+        return self.source if isinstance(self.source, tuple) else open_with_readings(self.source)
+
+
+@lru_cache(maxsize=32)
+def _load(ruleset: Ruleset, readings: tuple[tuple[str, str], ...]) -> Game:
+    return ruleset.game(dict(readings))
+
+
+def make_plan(
+    ruleset: Source,
+    *,
+    games: int = GAMES,
+    agents: AgentPair = "random",
+    seed: int = SEED,
+    first: str | None = None,
+    turn_limit: int = TURN_LIMIT,
+    engine: str = "native",
+    metrics: str | Iterable[str] = (),
+) -> Plan:
+    setting = make_setting(agents, seed, first, turn_limit, engine, metrics)
+    return Plan(ruleset, whole(games, "the number of games", 1, MOST_GAMES), setting)

@@ -1,0 +1,71 @@
+"""One game of a run, move by move."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import tablesdsl
+from simulate._agents import AgentPair
+from simulate._defaults import SEED, TURN_LIMIT
+from simulate._runs.columns import UNFINISHED
+from simulate._runs.playout import PlayedTurn
+from simulate._runs.setting import MOST_GAMES, make_setting, whole
+from simulate._runs.table import Table
+from tablesdsl import Game, Move, Position, TablesError
+from tablesdsl._game.loading import Loadable
+from tablesdsl._game.moves import make_move
+from tablesdsl._ir.clauses import COLOURS, SeriesRotation
+from tablesdsl._reference.state import NOBODY
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One throw and its play. `positions` has the position after each of the `moves`."""
+
+    thrower: str
+    dice: tuple[int, ...]
+    before: Position
+    moves: tuple[Move, ...]
+    positions: tuple[Position, ...]
+    after: Position
+
+
+@dataclass(frozen=True)
+class GameRecord:
+    game: Game
+    number: int
+    ending: str
+    winner: str | None
+    score: int
+    turns: tuple[Turn, ...] = field(repr=False)
+
+
+def replay(
+    ruleset: Loadable,
+    number: int = 0,
+    *,
+    agents: AgentPair = "random",
+    seed: int = SEED,
+    first: str | None = None,
+    turn_limit: int = TURN_LIMIT,
+) -> GameRecord:
+    """Game `number` of the run with these options, played again and checked by the reference engine."""
+    game = tablesdsl.load(ruleset)
+    if game._rules.all(SeriesRotation):
+        raise TablesError(f"{game.name} is a series of games, and only a single game can be replayed.")
+    setting = make_setting(agents, seed, first, turn_limit, "reference", ())
+    playout = Table(game._rules, setting, game).playout(
+        whole(number, "the number of the game", 0, MOST_GAMES)
+    )
+    winner = COLOURS[playout.winner] if playout.winner < NOBODY else None
+    turns = tuple(_turn(game, turn) for turn in playout.turns)
+    return GameRecord(
+        game, number, (*game.endings, *UNFINISHED)[playout.ending], winner, playout.score, turns
+    )
+
+
+def _turn(game: Game, played: PlayedTurn) -> Turn:
+    moves = tuple(make_move(game._engine, state, action) for state, action in played.steps)
+    positions = tuple(Position(game, state) for state, _ in played.steps)  # each has now had its move made
+    before, after = Position(game, played.before), Position(game, played.after)
+    return Turn(COLOURS[played.before.thrower], played.faces, before, moves, positions, after)

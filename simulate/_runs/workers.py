@@ -1,0 +1,124 @@
+"""Plays plans in chunks, on local threads or a cluster, through a store if there is one."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import sys
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from simulate._runs.chunks import play_chunk, work_of
+from simulate._runs.faults import ClusterError, StoreError
+from simulate._runs.plan import Plan
+from simulate._runs.setting import whole
+from simulate._runs.table import Halt
+from tablesdsl import TablesError
+
+if TYPE_CHECKING:
+    from simulate._runs.cluster import Cluster
+    from simulate._runs.store import Store
+
+_MOST_THREADS = 1_024
+_FEWEST_FOR_A_CLUSTER = 16  # chunks in flight, since workers may yet join
+
+
+class Workers:
+    def __init__(
+        self,
+        jobs: int | None = None,
+        store: str | os.PathLike[str] | None = None,
+        scheduler: Any = None,
+        progress: bool = False,
+    ) -> None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self._jobs = cores if jobs is None else whole(jobs, "the number of jobs", 1, _MOST_THREADS)
+        self._scheduler, self._progress = scheduler, progress
+        self._store: Store | None = None
+        if store is not None:
+            from simulate._runs.store import Store
+
+            self._store = Store(store)
+
+    def chunks(self, plans: Iterable[Plan]) -> Iterator[tuple[int, pd.DataFrame | TablesError]]:
+        """Each chunk with the index of its plan, in order. An error ends that plan, and the others go on."""
+        failed: set[int] = set()
+        with ExitStack() as stack:
+            halt, cluster, threads = Halt(), None, self._jobs
+            if self._scheduler is not None:
+                from simulate._runs.cluster import Cluster
+
+                cluster = Cluster(self._scheduler)
+                stack.callback(cluster.close)
+                threads = min(max(2 * cluster.threads, _FEWEST_FOR_A_CLUSTER), _MOST_THREADS)
+            pool = ThreadPoolExecutor(threads)
+            stack.callback(pool.shutdown, cancel_futures=True)
+            stack.callback(halt.signal)
+            bar = self._bar(plans, stack)
+
+            def submitted() -> Iterator[tuple[int, Future[pd.DataFrame]]]:
+                for index, plan in enumerate(plans):
+                    if plan.setting.is_native and cluster is None:
+                        _compile_drivers()
+                    for numbers in itertools.takewhile(
+                        lambda _, index=index: index not in failed, plan.chunks()
+                    ):  # type: ignore[misc]
+                        yield index, pool.submit(self._chunk, plan, numbers, halt, cluster)
+
+            tasks = submitted()
+            waiting = deque(itertools.islice(tasks, 4 * threads))
+            while waiting:
+                index, future = waiting.popleft()
+                result = _result(future)
+                if index not in failed:
+                    if isinstance(result, TablesError):
+                        failed.add(index)
+                    elif bar is not None:
+                        bar.update(len(result))
+                    yield index, result
+                waiting.extend(itertools.islice(tasks, 1))
+
+    def _chunk(self, plan: Plan, numbers: range, halt: Halt, cluster: Cluster | None) -> pd.DataFrame:
+        work = work_of(plan)
+        shelf = self._store.shelf(plan, work) if self._store else None
+        kept = shelf.read(numbers.start) if shelf else None
+        if kept is not None and len(kept) >= len(numbers):
+            return kept.iloc[: len(numbers)]
+        missing = numbers[0 if kept is None else len(kept) :]
+        frame = (cluster.play if cluster else play_chunk)(work, missing, halt)
+        if kept is not None:
+            frame = pd.concat([kept, frame])
+        if shelf:
+            shelf.write(frame)
+        return frame
+
+    def _bar(self, plans: Iterable[Plan], stack: ExitStack) -> Any:
+        if not self._progress or not (sys.stderr.isatty() or "ipykernel" in sys.modules):
+            return None
+        from tqdm import tqdm
+
+        total = sum(plan.games for plan in plans) if isinstance(plans, Sequence) else None
+        return stack.enter_context(tqdm(total=total, unit=" games", unit_scale=True, leave=False, delay=0.3))
+
+
+def _compile_drivers() -> None:
+    """In the caller's thread, where Ctrl-C can interrupt it."""
+    from simulate._drivers.entry import driver
+
+    driver()
+
+
+def _result(future: Future[pd.DataFrame]) -> pd.DataFrame | TablesError:
+    while not wait([future], timeout=0.2).done:  # on Windows, Ctrl-C does not end an endless wait
+        pass
+    try:
+        return future.result()
+    except (StoreError, ClusterError):
+        raise
+    except TablesError as error:
+        return error

@@ -1,0 +1,67 @@
+"""Properties of a whole variant that let the engines take a shorter way."""
+
+from __future__ import annotations
+
+from tablesdsl._ir import effects as e
+from tablesdsl._ir import expressions as x
+from tablesdsl._ir.clauses import MoveRule, Passing
+from tablesdsl._ir.rules import Rules
+
+_FACES = frozenset({x.Known.HIGHEST_DIE, x.Known.MIDDLE_DIE, x.Known.LOWEST_DIE, x.Known.TOTAL})
+_OF_THE_POSITION = (x.Pieces, x.EndPiece, x.Pips, x.CounterValue, x.CanPlay)
+_TARGET = x.Spot(x.Frame.OWN, x.Fact(x.Known.TARGET))
+
+
+def throw_is_fixed(rules: Rules) -> bool:
+    """Whether a throw gives the same numbers in every position, to either player, and does nothing else."""
+    return not any(
+        isinstance(node, (*_OF_THE_POSITION, e.SetUpAgain, x.Spot))
+        or (isinstance(node, x.Fact) and node.known not in _FACES)
+        for node in x.walk(rules.hooks("throw"))
+    )
+
+
+def moves_commute(rules: Rules) -> bool:
+    """Whether the same moves, made in any order that is open, always give the same state."""
+    if rules.hooks("move") or rules.has_groups or rules.has_naming or rules.has_options or rules.all(Passing):
+        return False
+    for move in rules.all(MoveRule):
+        places = list(x.walk((move.origin, move.destination)))
+        facts = {node.known for node in places if isinstance(node, x.Fact)}
+        if {move.pieces.side, move.becoming.side} != {x.Side.OWN} or facts - _FACES - {
+            x.Known.DIE,
+            x.Known.SOURCE,
+        }:
+            return False
+        if any(isinstance(node, (*_OF_THE_POSITION, x.Showing)) for node in places):
+            return False
+    of_the_move = x.MOVE_TRAITS | {x.Known.SOURCE, x.Known.TARGET, x.Known.DIE, x.Known.PIECES_HIT}
+    for node in x.walk(rules.endings("move")):
+        if isinstance(node, x.MoveIs | x.DieIs) or (isinstance(node, x.Fact) and node.known in of_the_move):
+            return False
+    return all(_keeps_to_enemy_on_target(node) for node in x.walk(rules.hooks("landing")))
+
+
+def _keeps_to_enemy_on_target(node: object) -> bool:
+    match node:
+        case e.Transfer(_, pieces, origin, destination, becoming):
+            is_local = origin == _TARGET and (destination == _TARGET or isinstance(destination, x.Zone))
+            return is_local and pieces.side is becoming.side is x.Side.ENEMY
+        case x.Count(pieces, where):
+            return pieces.side is x.Side.ENEMY and where == _TARGET
+        case x.Fact(known):
+            return known is x.Known.TARGET
+    others = (x.AllIn, x.EndPiece, x.Pips, x.CounterValue, x.CanPlay, x.Showing, x.MoveIs, x.DieIs)
+    return not isinstance(node, (*others, e.ThrowAgain, e.LoseRest, e.SetUpAgain))
+
+
+def held_states(rules: Rules) -> set[str]:
+    """The states into which a landing puts an enemy piece where it stands, such as pinned."""
+    return {
+        node.becoming.state
+        for node in x.walk(rules.hooks("landing"))
+        if isinstance(node, e.Transfer)
+        and node.pieces.side is x.Side.ENEMY
+        and node.origin == node.destination
+        if node.becoming.state not in (None, x.FREE) and node.becoming.state
+    }

@@ -1,0 +1,144 @@
+"""The functions that list the actions of a state and apply one."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from tablesdsl._ir import expressions as x
+from tablesdsl._ir.clauses import Forbid, MoveRule
+from tablesdsl._native import layout as at
+from tablesdsl._native import moves, tokens
+from tablesdsl._native.builder import Value
+from tablesdsl._native.effects import count_offset, run_hooks
+from tablesdsl._native.expressions import Moment
+from tablesdsl._native.places import mask_of
+from tablesdsl._native.record import Record, Target
+from tablesdsl._native.turns import judge, with_token
+from tablesdsl._reference.state import DECLINING, NAMING
+
+
+def write_list(target: Target) -> None:
+    """list(state, entries) writes the candidates, and returns their total weight; 0 if there are none."""
+    code = target.module.function("list", "pp")
+    record, rules = Record(target, code), target.rules
+    end, total = code.variable(0), code.variable(0)
+
+    def add_entry(index: Value, way: int, sources: Value) -> None:
+        weight = record.token(index, "left")
+        action = code.either(code.shift_up(index, at.TOKEN_SHIFT), way << at.RULE_SHIFT)
+        total.value = code.add(total.value, code.mul(code.count_bits(sources), weight))
+        words = (sources, code.either(action, code.shift_up(weight, at.WEIGHT_SHIFT)), total.value)
+        entry = code.address(code.arguments[1], end.value)
+        for place, word in enumerate(words):
+            code.output(word, code.address(entry, 8 * place))
+        end.value = code.add(end.value, code.select(code.compare("!=", sources, 0), at.ENTRY_BYTES, 0))
+
+    if rules.has_naming:
+        named = tokens.to_be_named(record)
+        with code.when(code.compare(">=", named, 0)):
+            add_entry(named, NAMING, mask_of(rules.face_values))
+            code.give(total.value)
+    last_in_hand, is_optional = code.variable(0), code.variable(True)
+    with record.each_token(end, total, *((last_in_hand, is_optional) if rules.has_options else ())) as index:
+        with code.when(tokens.is_in_hand(record, index), read_only=True):
+            for way, sources in moves.each_allowed(with_token(record, index)):
+                add_entry(index, way, sources)
+            if rules.has_options:
+                last_in_hand.value = index
+                is_optional.value = code.both(is_optional.value, record.flag(index, at.OPTIONAL))
+    if rules.has_options:
+        with code.when(code.both(is_optional.value, code.compare(">", total.value, 0))):
+            add_entry(last_in_hand.value, DECLINING, 1)
+    code.give(total.value)
+
+
+def write_note_forbids(target: Target) -> None:
+    """note_forbids(state, notes) notes each rule without which there would be one more candidate."""
+    code = target.module.function("note_forbids", "pp")
+    record, forbids = Record(target, code, code.arguments[1]), target.rules.all(Forbid)
+    if target.rules.has_naming:
+        with code.when(code.compare(">=", tokens.to_be_named(record), 0)):
+            code.give()
+    with record.each_token() as index, code.when(tokens.is_in_hand(record, index), read_only=True):
+        m = with_token(record, index)
+
+        def by_shape(binding: list[Forbid]) -> list[Value]:
+            found: dict[object, Value] = {}
+            for way, move in enumerate(target.rules.all(MoveRule)):
+                found[move.shape] = code.either(found.get(move.shape, 0), moves.allowed(m, way, binding))
+            return list(found.values())
+
+        allowed = by_shape(list(forbids))
+        for rule in dict.fromkeys(forbid.rule for forbid in forbids):
+            removed: Value = 0
+            for without, with_it in zip(
+                by_shape([f for f in forbids if f.rule != rule]), allowed, strict=True
+            ):
+                removed = code.either(removed, code.differ(without, with_it))
+            record.note(rule, code.compare("!=", removed, 0))
+
+
+def write_apply(target: Target) -> None:
+    """apply(state, notes, action, judging) takes a listed action, and returns how many pieces it hit."""
+    code = target.module.function("apply", "ppii")
+    _, notes, action, judging = code.arguments
+    record, rules = Record(target, code, notes), target.rules
+    index, way, source = (
+        code.both(code.shift_down(action, by), 255) for by in (at.TOKEN_SHIFT, at.RULE_SHIFT, 0)
+    )
+    if rules.has_options:
+        with code.when(code.compare("=", way, DECLINING)):
+            tokens.lose_group(record)
+            code.give()
+    if rules.has_naming:
+        with code.when(code.compare("=", way, NAMING)):
+            tokens.hand_over(record, index)
+            record.set_token(index, "value", source)
+            record.set_token(index, "flags", code.both(record.token(index, "flags"), ~(3 << at.NAMER_SHIFT)))
+            tokens.next_group(record)
+            code.give()
+    if not rules.all(MoveRule):
+        return
+    m = _move_piece(replace(with_token(record, index), way=way), index, source)
+    hit = code.variable(0)
+    if rules.hooks("landing"):
+        enemies = x.Count(x.Pieces(x.Side.ENEMY, None), x.Spot(x.Frame.OWN, x.Fact(x.Known.TARGET)))
+        with code.when(m.value(x.Fact(x.Known.LANDING))):
+            before = m.value(enemies)
+            run_hooks(m, "landing")
+            hit.value = code.greater(code.sub(before, m.value(enemies)), 0)
+    m = m.knowing({x.Known.PIECES_HIT: hit.value})
+    run_hooks(m, "move")
+    if rules.has_groups:
+        with code.when(
+            code.compare("<", tokens.first_where(record, lambda i: tokens.is_in_hand(record, i)), 0)
+        ):
+            tokens.next_group(record)
+    if rules.endings("move"):
+        with code.when(code.compare("!=", judging, 0)):
+            judge(m, "move")
+    code.give(hit.value)
+
+
+def _move_piece(m: Moment, index: Value, source: Value) -> Moment:
+    """Spends the number and moves the piece. Returns the moment with the move's source and target."""
+    record, code = m.record, m.record.code
+    found: list[Value] = []
+    for way, move in enumerate(record.rules.all(MoveRule)):
+        left = source if move.origin is None else moves.step(m, move.origin)
+        aimed = replace(m, way=way).knowing({x.Known.SOURCE: left})
+        these = [
+            left,
+            moves.step(aimed, move.destination),
+            count_offset(aimed, move.pieces, move.origin or moves.any_step()),
+            count_offset(aimed, move.becoming, move.destination),
+        ]
+        is_taken = code.compare("=", m.way, way)
+        found = [code.select(is_taken, new, old) for new, old in zip(these, found or these, strict=True)]
+        record.note(move.rule, is_taken)
+    record.set_token(index, "left", code.sub(record.token(index, "left"), 1))
+    record["left"] = code.sub(record["left"], 1)
+    record["moves"] = code.add(record["moves"], 1)
+    record.add_pieces(found[2], -1)
+    record.add_pieces(found[3], 1)
+    return m.knowing({x.Known.SOURCE: found[0], x.Known.TARGET: found[1]})

@@ -1,0 +1,50 @@
+"""Turns LLVM text into machine code for this processor."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from llvmlite import binding
+
+_LOCK = (
+    threading.RLock()
+)  # LLVM is not to be entered from two threads; a collection may re-enter from this one
+
+
+@cache
+def _host() -> tuple[Any, str, str]:
+    binding.initialize_native_target()
+    binding.initialize_native_asmprinter()
+    try:
+        features = binding.get_host_cpu_features().flatten()
+    except RuntimeError:  # some systems do not say
+        features = ""
+    return binding.Target.from_triple(binding.get_process_triple()), binding.get_host_cpu_name(), features
+
+
+class MachineCode:
+    """Owns a context, a target machine and an engine: sharing any of them, or closing them out of order, crashes.
+
+    The addresses are good for as long as this object lives.
+    """
+
+    def __init__(self, text: str, names: Iterable[str]) -> None:
+        self._engine = None
+        with _LOCK:
+            target, processor, features = _host()
+            self._context = binding.create_context()
+            module = binding.parse_assembly(text, self._context)
+            module.triple = target.triple
+            module.verify()
+            machine = target.create_target_machine(cpu=processor, features=features, opt=2, jit=True)
+            self._engine = binding.create_mcjit_compiler(module, machine)
+            self._engine.finalize_object()
+            self.addresses: dict[str, int] = {name: self._engine.get_function_address(name) for name in names}
+
+    def __del__(self) -> None:
+        if self._engine is not None:
+            self._engine.close()
+            self._context.close()

@@ -1,0 +1,58 @@
+"""One variant's functions in machine code. Each part is compiled when it is first asked for."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from functools import cached_property
+
+from tablesdsl._ir.rules import Rules
+from tablesdsl._native import actions, judging, turns
+from tablesdsl._native.code import Module
+from tablesdsl._native.layout import Layout
+from tablesdsl._native.machine import MachineCode
+from tablesdsl._native.record import Target
+from tablesdsl._reference.plays import Engine
+
+
+class Program:
+    def __init__(self, rules: Rules, masks: bool = True) -> None:
+        self.rules = rules
+        self.layout = Layout(rules)
+        self._masks = masks
+        self._parts: dict[str, MachineCode] = {}
+        self._lock = threading.Lock()
+
+    @cached_property
+    def reference(self) -> Engine:
+        return Engine(self.rules)
+
+    def functions(self, part: str) -> dict[str, int]:
+        """The addresses, by name, of the functions for `playing`, `watching`, `judging` or `aiming`."""
+        with self._lock:
+            if part not in self._parts:
+                module = self.module(part)
+                names = [name for name, code in module.functions.items() if not code.private]
+                self._parts[part] = MachineCode(module.text(), names)
+            return self._parts[part].addresses
+
+    def module(self, part: str) -> Module:
+        target = Target(
+            self.rules, self.layout, self.reference, Module(), self._masks, watching=part == "watching"
+        )
+        for write in self._writers(part):
+            write(target)
+        return target.module
+
+    def _writers(self, part: str) -> list[Callable[[Target], None]]:
+        rules = self.rules
+        changing = [turns.write_begin, actions.write_apply, turns.write_close]
+        if rules.endings("deadlock"):
+            changing.append(turns.write_judge_deadlock)
+        costs = [turns.write_stop_cost] * rules.filters_plays + [turns.write_skip] * rules.has_skips
+        return {
+            "playing": [*changing, actions.write_list, *costs],
+            "watching": [*changing, actions.write_note_forbids],
+            "judging": [judging.write_lead, judging.write_occupied, judging.write_evaluate],
+            "aiming": [judging.write_gap],
+        }[part]
