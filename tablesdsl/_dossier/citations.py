@@ -1,0 +1,46 @@
+"""Joins a ruleset's marks of provenance to the claims of its dossier."""
+
+from __future__ import annotations
+
+from tablesdsl._dossier.reading import dossier_of
+from tablesdsl._errors import RulesetError, Span, suggestion
+from tablesdsl._game.ruleset import Ruleset
+from tablesdsl._resolve.document import read_provenance
+from tablesdsl._resolve.variant import Variant
+
+
+def check_citations(ruleset: Ruleset) -> None:
+    """Raises at the first citation, under any reading, of a claim that the dossier lacks."""
+    dossier, scope = dossier_of(ruleset), ruleset._scope
+    for document in reversed(scope.chain):
+        marks = (node for top in document.statements for node in top.walk() if node.kind == "provenance")
+        for mark in marks:
+            cited = scope.adopt(read_provenance(mark), document).claims
+            for claim, word in zip(cited, mark.parts[1].parts, strict=False):
+                span: Span = word.span
+                if dossier is None:
+                    advice = f'Add evidence "NAME", and put the claim in NAME.dossier beside {ruleset.name}.tables.'
+                    raise RulesetError(
+                        f"this cites the claim {claim}, but no dossier is named. {advice}", span
+                    )
+                if claim not in dossier.claims:
+                    near = suggestion(claim, dossier.claims)
+                    raise RulesetError(f"the dossier '{dossier.name}' has no claim {claim}.{near}", span)
+
+
+def citing(variant: Variant) -> dict[str, list[str]]:
+    """For each claim cited, the rules that cite it, and the chosen readings that do so without a rule."""
+    found: dict[str, list[str]] = {}
+    for entry in variant.entries:
+        for claim in entry.provenance.claims:
+            found.setdefault(claim, []).append(entry.name)
+    for name, value in variant.choices.items():
+        for claim in variant.space.readings[name].option(value).provenance.claims:
+            if not any(claim in e.provenance.claims and (name, value) in e.readings for e in variant.entries):
+                found.setdefault(claim, []).append(f"{name}={value}")
+    return found
+
+
+def unsupported(variant: Variant) -> dict[str, str]:
+    """The rules that cite no claim, each with its standing."""
+    return {entry.name: str(entry.provenance) for entry in variant.entries if not entry.provenance.claims}

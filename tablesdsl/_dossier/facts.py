@@ -1,0 +1,152 @@
+"""Tests about the rules: equipment, routes, set-up, opening, and what a throw gives."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
+
+from tablesdsl._checks.findings import pieces_of
+from tablesdsl._errors import listing
+from tablesdsl._game.game import Game
+from tablesdsl._game.placing import read_throw
+from tablesdsl._ir import clauses as c
+from tablesdsl._reference.state import State
+from tablesdsl._resolve.variant import colours_of
+from tablesdsl._syntax.tree import Node, parts_of
+
+C = TypeVar("C", bound=c.Clause)
+
+_OPENING_PLAYS = {
+    "playing both die": "both dice",
+    "playing that throw": "that throw",
+    "throwing afresh": "fresh",
+}
+_PLAY_WORDS = {"both dice": "plays both dice", "that throw": "plays that throw", "fresh": "throws afresh"}
+
+
+class Unknown(Exception):
+    """The ruleset is a fragment, and leaves the matter open."""
+
+
+class Facts:
+    """Has a method for each kind of test, which returns what the rules say instead, or None if it is met."""
+
+    def __init__(self, clauses: Sequence[c.Clause], game: Game | None) -> None:
+        """A fragment has no `game`."""
+        self._clauses = clauses
+        self._game = game
+
+    @property
+    def game(self) -> Game:
+        if self._game is None:
+            raise Unknown
+        return self._game
+
+    def stated(self, kind: type[C], colour: str | None = None) -> C:
+        for clause in self._clauses:
+            if isinstance(clause, kind) and getattr(clause, "colour", None) == colour:
+                return clause
+        raise Unknown
+
+    def points(self, test: Node) -> str | None:
+        board, row = self.stated(c.Points), _numbers(test.parts[1])
+        is_met = board.count in _numbers(test.parts[0]) and row in ([], [board.row])
+        return None if is_met else f"the board has {board.count} points in rows of {board.row}"
+
+    def pieces(self, test: Node) -> str | None:
+        count = self.stated(c.PieceCount).count
+        return None if count in _numbers(test.parts[0]) else f"a side has {count} pieces"
+
+    def dice(self, test: Node) -> str | None:
+        dice, (counts, faces) = self.stated(c.Dice), test.parts
+        if counts and dice.count not in _numbers(counts):
+            return f"a throw has {dice.count} {'die' if dice.count == 1 else 'dice'}"
+        return (
+            f"the faces are {listing(dice.faces)}"
+            if faces and sorted(_runs(faces)) != [*dice.faces]
+            else None
+        )
+
+    def dice_matter(self, test: Node) -> str | None:
+        first, *others = dict.fromkeys(self.game._rules.throws)
+        usual = self._thrown(first)
+        is_met = any(
+            (state.tokens, state.counts, state.phase) != (usual.tokens, usual.counts, usual.phase)
+            for state in map(self._thrown, others)
+        )
+        return None if is_met else "every throw gives the same numbers to play"
+
+    def route(self, test: Node) -> str | None:
+        for colour in colours_of(test.parts[0]):
+            points = self.stated(c.Route, colour).points
+            if list(points) != _runs(test.parts[1]):
+                return f"{colour} travels {_as_runs(points)}"
+        return None
+
+    def setup(self, test: Node) -> str | None:
+        """Pieces count where they stand, whatever their state."""
+        start = self.game.start().to_dict()
+        for colour, wanted in pieces_of(test, self.game).items():
+            if (found := _by_place(start[colour])) != _by_place(wanted):
+                names = {"bar": "on the bar", "hand": "in hand", "off": "off"}
+                piles = (f"{count} {names.get(place, f'on {place}')}" for place, count in found.items())
+                return f"{colour} starts with {listing(piles)}"
+        return None
+
+    def begins(self, test: Node) -> str | None:
+        first = self.game._rules.opening.first
+        return None if first == test.parts[0].phrase else f"{first or 'the higher throw'} begins"
+
+    def throw_off(self, test: Node) -> str | None:
+        opening, play = self.game._rules.opening, test.parts[0]
+        if opening.first:
+            return f"{opening.first} always begins"
+        is_met = not play or _OPENING_PLAYS[play.phrase] == opening.play
+        return None if is_met else f"the winner of the throw-off {_PLAY_WORDS[opening.play]}"
+
+    def gives(self, test: Node) -> str | None:
+        state = self._thrown(read_throw(self.game._rules, _numbers(test.parts[0])))
+        given = [token.value for token in state.tokens for _ in range(token.left)]
+        return None if sorted(given) == sorted(_numbers(test.parts[1])) else f"it gives {listing(given)}"
+
+    def match(self, test: Node) -> str | None:
+        for target in self.game._rules.all(c.SeriesTarget):
+            return (
+                None if target.points in _numbers(test.parts[0]) else f"a match is to {target.points} points"
+            )
+        return "there is no match, only single games"
+
+    def _thrown(self, faces: tuple[int, ...]) -> State:
+        state = self.game._engine.start(0)
+        self.game._engine.begin(state, faces)
+        return state
+
+
+def _numbers(node: Node | None) -> list[int]:
+    return [int(word.text) for word in parts_of(node)]
+
+
+def _runs(node: Node) -> list[int]:
+    numbers: list[int] = []
+    for run in node.parts:
+        first, last = (int((end or run.parts[0]).text) for end in run.parts)
+        numbers += range(first, last + 1) if first <= last else range(first, last - 1, -1)
+    return numbers
+
+
+def _as_runs(points: Iterable[int]) -> str:
+    runs: list[list[int]] = []
+    for point in points:
+        if runs and abs(point - runs[-1][-1]) == 1:
+            runs[-1].append(point)
+        else:
+            runs.append([point])
+    return ", ".join(f"{run[0]}..{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+
+
+def _by_place(side: Mapping[str, int | Mapping[str, int]]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for place, held in side.items():
+        counts += Counter({place: held} if isinstance(held, int) else held)
+    return counts

@@ -1,0 +1,148 @@
+"""Finds a dossier, and reads it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+
+from tablesdsl._dossier.model import Claim, Confidence, Dossier
+from tablesdsl._dossier.tests import TestReader
+from tablesdsl._errors import RulesetError, Source, Span, suggestion
+from tablesdsl._game.ruleset import Ruleset
+from tablesdsl._locations import shipped
+from tablesdsl._lower.environment import whole
+from tablesdsl._resolve.document import read_date, read_figure, read_place
+from tablesdsl._syntax.files import read_source
+from tablesdsl._syntax.parser import Parser
+from tablesdsl._syntax.tree import Node, Word, parts_of
+
+SUFFIX = ".dossier"
+_SAID_ONCE = ("title", "work", "place", "date", "confidence", "closeness")
+_IMPORTED = "tables__"  # Lark puts this before the names of the rules that come from tables.lark
+
+
+def open_dossier(source: str | os.PathLike[str]) -> Dossier:
+    """The dossier at a path, or else the shipped one of that name."""
+    return _find(os.fspath(source), Path(), None)
+
+
+def dossier_of(ruleset: Ruleset) -> Dossier | None:
+    """The dossier that the ruleset's `evidence` names: beside the file that says so, or else a shipped one."""
+    for document in reversed(ruleset._scope.chain):
+        if name := document.word("evidence"):
+            return _find(name.text, document.folder, name.span)
+    return None
+
+
+def _find(name: str, folder: Path | None, span: Span | None) -> Dossier:
+    file_name = name if name.endswith(SUFFIX) else name + SUFFIX
+    folders = [place for place in (folder, shipped("seeds")) if place is not None]
+    for path in (place / file_name for place in folders):
+        if os.path.isfile(path):  # noqa: PTH113 (unlike Path.is_file, it takes any name without raising)
+            return _read(read_source(path), path.stem)
+    known = sorted({path.stem for place in folders for path in place.glob(f"*{SUFFIX}")})
+    where = "beside this file" if span else "here"
+    near = suggestion(Path(file_name).stem, known)
+    raise RulesetError(f"there is no file '{file_name}' {where} or in the library.{near}", span)
+
+
+@cache
+def _parser() -> Parser:
+    return Parser("dossier", "dossier")
+
+
+def _statements(source: Source) -> tuple[Node, ...]:
+    return _renamed(_parser().parse(source)).parts
+
+
+def _renamed(node: Node) -> Node:
+    parts = tuple(_renamed(part) if isinstance(part, Node) else part for part in node.parts)
+    return Node(node.kind.removeprefix(_IMPORTED), parts, node.span)
+
+
+@cache
+def _standard_tests() -> TestReader:
+    return TestReader(_statements(read_source(shipped("seeds") / "standard" / f"tests{SUFFIX}")), None)
+
+
+@lru_cache(maxsize=256)
+def _read(source: Source, name: str) -> Dossier:
+    statements = _statements(source)
+    said: dict[str, Node] = {}
+    for statement in statements:
+        if statement.kind in _SAID_ONCE and said.setdefault(statement.kind, statement) is not statement:
+            raise RulesetError("this is given twice in the dossier; keep one.", statement.span)
+    tests = TestReader(statements, _standard_tests())
+    tests.check_all()
+    claims: dict[str, Claim] = {}
+    for node in (statement for statement in statements if statement.kind == "claim"):
+        claim = _claim(node, tests)
+        if claims.setdefault(claim.id, claim) is not claim:
+            raise RulesetError(f"there is already a claim {claim.id}.", node.parts[0].span)
+    title = _text(said.get("title")) or name
+    sources = tuple(
+        node.parts[0].text + (" (at second hand)" if node.parts[1] else "")
+        for node in statements
+        if node.kind == "source"
+    )
+    return Dossier(
+        name=name,
+        path=source.path,
+        title=title,
+        work=_text(said.get("work")) or title,
+        sources=sources,
+        place=read_place(said["place"]) if "place" in said else None,
+        date=read_date(said["date"]) if "date" in said else None,
+        confidence=_confidence(said["confidence"]) if "confidence" in said else None,
+        notes=_notes(statements),
+        closeness=_closeness(parts_of(said.get("closeness"))[1:]),
+        closeness_credit=_text(said.get("closeness")),
+        claims=claims,
+    )
+
+
+def _claim(node: Node, tests: TestReader) -> Claim:
+    number, witnesses, location, caveats, statement, quotation, body = node.parts
+    marks = {caveat.kind for caveat in caveats.parts}
+    return Claim(
+        id=number.text[0].upper() + number.text[1:],
+        statement=statement.text,
+        witnesses=tuple(dict.fromkeys(witness.phrase for witness in witnesses.parts)),
+        location=_text(location),
+        quotation=_text(quotation),
+        second_hand="second_hand" in marks,
+        unchecked="unchecked" in marks,
+        notes=_notes(parts_of(body)),
+        tests=tests.read(body) if body else (),
+    )
+
+
+def _text(node: Node | None) -> str | None:
+    return node.parts[0].text if node else None
+
+
+def _notes(nodes: tuple[Node, ...]) -> tuple[str, ...]:
+    return tuple(node.parts[0].text for node in nodes if node.kind == "note")
+
+
+def _confidence(node: Node) -> Confidence:
+    level, basis = node.parts
+    if level.phrase.isdecimal():
+        whole(level.parts[0], 0, 100, "a confidence")
+    return Confidence(level.phrase, basis.text)
+
+
+def _closeness(groups: tuple[Node, ...]) -> Mapping[str, float]:
+    figures: dict[str, float] = {}
+    for group in groups:
+        figure = read_figure(group.parts[0])
+        if not 0 <= figure <= 1:
+            raise RulesetError("closeness is a figure from 0 to 1.", group.parts[0].span)
+        game: Word
+        for game in group.parts[1:]:
+            if game.text in figures:
+                raise RulesetError(f"'{game.text}' already has a figure.", game.span)
+            figures[game.text] = figure
+    return figures

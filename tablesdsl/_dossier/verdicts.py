@@ -1,0 +1,162 @@
+"""Judges claims about rules and positions. No game is played out, so this is quick."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from tablesdsl._checks.examples import Trial
+from tablesdsl._checks.findings import value_of
+from tablesdsl._dossier.facts import Facts, Unknown
+from tablesdsl._dossier.model import Claim, Dossier, Either, OnlyWith, PlayTest, PositionTest, RuleTest, Test
+from tablesdsl._errors import PositionError, RulesetError
+from tablesdsl._game.game import Game
+from tablesdsl._game.position import Position
+from tablesdsl._ir.clauses import Clause, Dice
+from tablesdsl._syntax.tree import Node
+
+HOLDS, FAILS, UNDECIDED, NOT_TESTABLE = "holds", "fails", "undecided", "not testable"
+_WORST_FIRST = (FAILS, UNDECIDED, NOT_TESTABLE, HOLDS)
+
+
+@dataclass(frozen=True)
+class Trying:
+    """One test, tried. `about` is rules, position or play; `position` shows a failure."""
+
+    test: str
+    about: str
+    verdict: str
+    detail: str = ""
+    position: Position | None = None
+
+    def __str__(self) -> str:
+        return f"{self.test}: {self.detail}" if self.detail else self.test
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A claim holds only if all its tests do."""
+
+    claim: Claim
+    tests: tuple[Trying, ...]
+
+    @property
+    def verdict(self) -> str:
+        return worst(test.verdict for test in self.tests)
+
+    @property
+    def detail(self) -> str:
+        """Why it does not hold."""
+        if not self.tests:
+            return (
+                "its tests are for another form of the game, or of play"
+                if self.claim.tests
+                else "it has no test"
+            )
+        return "" if self.verdict == HOLDS else next(str(t) for t in self.tests if t.verdict == self.verdict)
+
+
+def worst(verdicts: Iterable[str]) -> str:
+    return min(verdicts, key=_WORST_FIRST.index, default=NOT_TESTABLE)
+
+
+def judge(dossier: Dossier, game: Game, without: Collection[str] = ()) -> list[Verdict]:
+    """A verdict on each claim, by its tests of rules and positions. `without` leaves out kinds of witness."""
+    bench = Bench(game._rules.clauses, game)
+    return [bench.verdict(claim) for claim in admitted(dossier, without)]
+
+
+def first_failure(dossier: Dossier, game: Game, without: Collection[str] = ()) -> Verdict | None:
+    """A claim that the game fails, if there is one. The cheapest tests are tried first."""
+    bench = Bench(game._rules.clauses, game)
+    tests = [(claim, test) for claim in admitted(dossier, without) for test in claim.tests]
+    for claim, test in sorted(tests, key=lambda pair: not isinstance(pair[1], RuleTest)):
+        if failed := tuple(tried for tried in bench.tried((test,)) if tried.verdict == FAILS):
+            return Verdict(claim, failed)
+    return None
+
+
+def admitted(dossier: Dossier, without: Collection[str]) -> list[Claim]:
+    return [claim for claim in dossier.claims.values() if not claim.rests_on(without)]
+
+
+class Bench:
+    """Tries tests on one game, each once. A fragment has some `clauses`, and no `game`."""
+
+    def __init__(self, clauses: Sequence[Clause], game: Game | None) -> None:
+        self._facts = Facts(clauses, game)
+        self._done: dict[Test, tuple[Trying, ...]] = {}
+
+    def verdict(self, claim: Claim) -> Verdict:
+        return Verdict(claim, self.tried(claim.tests))
+
+    def tried(self, tests: Iterable[Test]) -> tuple[Trying, ...]:
+        found: list[Trying] = []
+        for test in tests:
+            if test not in self._done:
+                self._done[test] = tuple(self._try(test))
+            found += self._done[test]
+        return tuple(dict.fromkeys(found))
+
+    def _try(self, test: Test) -> Iterator[Trying]:
+        match test:
+            case RuleTest() | PositionTest():
+                yield self._single(test)
+            case Either(alternatives):
+                yield from self._either(alternatives)
+            case OnlyWith(count, tests):
+                try:
+                    applies = self._facts.stated(Dice).count == count
+                except Unknown:
+                    applies = False
+                yield from self.tried(tests) if applies else ()
+            case PlayTest():
+                return
+
+    def _either(self, alternatives: Iterable[Iterable[Test]]) -> tuple[Trying, ...]:
+        """The first alternative that holds; failing that one that is open, or what is wrong with each."""
+        outcomes = []
+        for tests in alternatives:
+            tried = self.tried(tests)
+            verdict = worst(test.verdict for test in tried)
+            if verdict == HOLDS:
+                return tried
+            outcomes.append((verdict, tried))
+        for verdict, tried in outcomes:
+            if verdict != FAILS:
+                return tried
+        first, *others = (next(test for test in tried if test.verdict == FAILS) for _, tried in outcomes)
+        return (first, *(replace(other, test=f"or else, {other.test}") for other in others))
+
+    def _single(self, test: RuleTest | PositionTest) -> Trying:
+        node = test.node
+        if isinstance(test, RuleTest):
+            met = Trying(_typed(node), "rules", HOLDS)
+        else:
+            met = Trying(node.parts[0].text, "position", HOLDS)
+        try:
+            if isinstance(test, RuleTest):
+                instead = getattr(self._facts, node.kind)(node)
+                return replace(met, verdict=FAILS, detail=f"{instead}.") if instead else met
+            for unmet in _Trial(self._facts.game).run(node.parts[1:]):
+                at = f"at '{_typed(unmet)}', {unmet.message}"
+                return replace(met, verdict=FAILS, detail=at, position=unmet.position)
+        except Unknown:
+            return replace(met, verdict=NOT_TESTABLE, detail="the ruleset leaves this unknown.")
+        except RulesetError as misfit:  # the text was checked when read, so it is this game that differs
+            return replace(met, verdict=FAILS, detail=f"it cannot occur in this game: {misfit.message}")
+        except PositionError as misfit:
+            return replace(met, verdict=FAILS, detail=str(misfit))
+        return met
+
+
+class _Trial(Trial):
+    def holds_value(self, step: Node) -> None:
+        """A ruleset that lacks the counter is tried without it."""
+        holder, name, _ = value_of(step)
+        if name in self.game.start().vars.get(holder, ()):
+            super().holds_value(step)
+
+
+def _typed(thing: Node | RulesetError) -> str:
+    return " ".join(thing.span.text.split()) if thing.span else ""
