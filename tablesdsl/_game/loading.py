@@ -11,7 +11,7 @@ from typing import TypeAlias
 from tablesdsl._errors import RulesetError
 from tablesdsl._game.game import Game
 from tablesdsl._game.ruleset import Ruleset
-from tablesdsl._resolve.library import open_document, parse_document, shipped_names
+from tablesdsl._resolve.library import open_document, parse_document, shipped_document, shipped_names
 from tablesdsl._resolve.readings import choose
 from tablesdsl._syntax.files import make_source
 
@@ -23,6 +23,11 @@ _WITH_READINGS = re.compile(r"(.+):(\s*\w+\s*=[^:]*)", re.DOTALL)
 def names() -> list[str]:
     """The names of the rulesets in the library."""
     return shipped_names()
+
+
+def library() -> list[Ruleset]:
+    """The shipped rulesets, whatever files of the same names are in the working folder."""
+    return [Ruleset(shipped_document(name)) for name in shipped_names()]
 
 
 def load(source: Loadable, /, readings: Mapping[str, object] | None = None, **choices: object) -> Game:

@@ -104,6 +104,11 @@ class Ruleset:
     def __repr__(self) -> str:
         return f"<Ruleset {self.name}>"
 
+    def _repr_html_(self) -> str:
+        from tablesdsl._english.explanation import explain
+
+        return explain(self)._repr_html_()
+
     def _label(self, choices: Mapping[str, str]) -> str:
         readings = self._space.readings
         changed = [f"{name}={value}" for name, value in choices.items() if value != readings[name].default]

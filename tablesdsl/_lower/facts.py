@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from tablesdsl import _limits
 from tablesdsl._errors import RulesetError, Span
@@ -25,6 +25,11 @@ _NEEDED = {
     "white_start": ("where White's pieces start", "topic setup { each player has all on step 1 }"),
     "black_start": ("where Black's pieces start", "topic setup { each player has all on step 1 }"),
 }
+
+
+def has_equipment(entries: Iterable[Entry]) -> bool:
+    """Whether there are facts enough for the other rules to have a meaning."""
+    return set(_NEEDED) <= {entry.name for entry in entries if entry.is_fact}
 
 
 def lower_equipment(entries: Mapping[str, Entry], top: Span) -> tuple[dict[str, c.Clause], Board, c.Dice]:

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from tablesdsl._errors import RulesetError, Source
+from tablesdsl._errors import RulesetError, Source, suggestion
 from tablesdsl._ir.provenance import Provenance
 from tablesdsl._syntax.tree import Node, Word, text_of
 
+STATES = ("playable", "partial", "fragment", "reconstruction")
 _SAID_ONCE = ("game", "library", "place", "date", "state", "evidence", "extends")
 
 
@@ -49,6 +50,14 @@ class Document:
         for kind in _SAID_ONCE:
             for second in self.all(kind)[1:]:
                 raise RulesetError(f"'{kind}' is given twice in this file; keep one.", second.span)
+        if (state := self.word("state")) and state.text not in STATES:
+            raise RulesetError(
+                f"there is no state '{state.text}'.{suggestion(state.text, STATES)}", state.span
+            )
+        for place in self.all("place"):
+            read_place(place)
+        for date in self.all("date"):
+            read_date(date)
 
     def all(self, *kinds: str) -> list[Node]:
         return [statement for statement in self.statements if statement.kind in kinds]

@@ -26,6 +26,10 @@ def shipped_names() -> list[str]:
     return sorted((path.stem for path in shipped("rulesets").glob(f"*{SUFFIX}")), key=order)
 
 
+def shipped_document(name: str) -> Document:
+    return _read(shipped("rulesets") / f"{name}{SUFFIX}")
+
+
 def open_document(name_or_path: str | Path) -> Document:
     """The file that a user names: a path, or else a shipped game."""
     path = Path(name_or_path)
@@ -33,7 +37,7 @@ def open_document(name_or_path: str | Path) -> Document:
         if candidate.suffix and _is_file(candidate):
             return _read(candidate)
     if str(name_or_path) in shipped_names():
-        return _read(shipped("rulesets") / f"{name_or_path}{SUFFIX}")
+        return shipped_document(str(name_or_path))
     if _is_file(path):
         return _read(path)
     near = suggestion(path.stem, shipped_names()) or " 'tablesdsl list' shows the shipped games."

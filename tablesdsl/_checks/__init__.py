@@ -1,0 +1,1 @@
+"""What `tablesdsl check` looks for beyond what loading one variant finds."""
