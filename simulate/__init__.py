@@ -7,24 +7,44 @@ from tablesdsl._lazy import exporter
 if TYPE_CHECKING:
     from simulate._agents import Agent as Agent
     from simulate._agents import AgentError as AgentError
-    from simulate._runs.record import GameRecord as GameRecord
-    from simulate._runs.record import replay as replay
-    from simulate._runs.run import run as run
-    from simulate._runs.run import matches as matches
     from simulate._runs.faults import ClusterError as ClusterError
     from simulate._runs.faults import StoreError as StoreError
+    from simulate._runs.record import GameRecord as GameRecord
+    from simulate._runs.record import replay as replay
+    from simulate._runs.run import matches as matches
+    from simulate._runs.run import run as run
     from simulate._runs.store import load as load
+    from simulate._stats.comparison import Comparison as Comparison
+    from simulate._stats.comparison import compare as compare
+    from simulate._stats.intervals import Estimate as Estimate
+    from simulate._stats.ladders import Ladder as Ladder
+    from simulate._stats.ladders import ladder as ladder
+    from simulate._stats.playing import summarise as summarise
+    from simulate._stats.summary import Summary as Summary
+    from simulate._stats.sweeps import Sweep as Sweep
+    from simulate._stats.sweeps import sweep as sweep
+    from simulate._stats.verdicts import Verdict as Verdict
 
 _HOMES = {
     "Agent": "._agents",
     "AgentError": "._agents",
     "ClusterError": "._runs.faults",
+    "Comparison": "._stats.comparison",
+    "Estimate": "._stats.intervals",
     "GameRecord": "._runs.record",
+    "Ladder": "._stats.ladders",
     "StoreError": "._runs.faults",
+    "Summary": "._stats.summary",
+    "Sweep": "._stats.sweeps",
+    "Verdict": "._stats.verdicts",
+    "compare": "._stats.comparison",
+    "ladder": "._stats.ladders",
     "load": "._runs.store",
     "matches": "._runs.run",
     "replay": "._runs.record",
     "run": "._runs.run",
+    "summarise": "._stats.playing",
+    "sweep": "._stats.sweeps",
 }
 
 if not TYPE_CHECKING:

@@ -1,0 +1,85 @@
+"""What the commands that play games do with their results: print them, and write reports."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from simulate._cli.options import add_json_option
+from simulate._cli.output import print_json
+from simulate._reports.blocks import printable
+from tablesdsl._errors import TablesError
+
+if TYPE_CHECKING:
+    from simulate._stats.result import Result
+
+
+def add_metrics_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--metrics",
+        default="",
+        metavar="M[,M...]",
+        help="also gather choices, lead, points, rules or all; these slow the games down",
+    )
+
+
+def add_result_options(parser: argparse.ArgumentParser, out: str = "") -> None:
+    """`out` says what a row of the --out file is; without it there is no such option."""
+    if out:
+        parser.add_argument("--out", metavar="FILE", help=f"write a .csv or .parquet file, one row {out}")
+    parser.add_argument("--report", metavar="FILE.html", help="write a report, as one page")
+    parser.add_argument(
+        "--export",
+        metavar="DIR",
+        help="write the report as Markdown, with CSV tables and SVG and PNG figures",
+    )
+    add_json_option(parser)
+
+
+def check_destinations(args: argparse.Namespace) -> None:
+    """Finds a report's path unusable before the games are played, not after."""
+    if args.report is not None:
+        if Path(args.report).suffix.casefold() not in (".html", ".htm"):
+            raise TablesError(
+                f"the report '{args.report}' must end in .html. For Markdown, use --export DIR."
+            )
+        _check_writable(Path(args.report))
+    if args.export is not None:
+        from simulate._reports.markdown import check_folder
+
+        _check_writable(check_folder(Path(args.export)))
+
+
+def _check_writable(path: Path) -> None:
+    if path.is_dir():
+        raise TablesError(f"{path} is a folder: give the name of a file.")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    try:
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise TablesError(f"{path} cannot be written: {error.strerror}.") from error
+
+
+def deliver(result: Result, args: argparse.Namespace, failures: Sequence[object] = ()) -> int:
+    """Prints the result and writes its reports. The status is 1 if any variant could not be played."""
+    try:
+        if args.json:
+            print_json(result.to_dict())
+        else:
+            print(result, flush=True)
+    finally:  # a pager that is closed early must not cost the report
+        written = [("Table", args.out)] if getattr(args, "out", None) else []
+        written += [("Report", result.report(args.report))] if args.report else []
+        written += [("Exported", result.export(args.export))] if args.export else []
+    if written:
+        lines = "\n".join(f"{what}: {path}" for what, path in written)
+        print(f"\n{lines}", file=sys.stderr if args.json else sys.stdout, flush=True)
+    for failure in failures[:10]:
+        print(f"error: {printable(failure, keep=chr(10))}", file=sys.stderr)
+    if failures[10:]:
+        print(f"error: {len(failures) - 10:,} more could not be played.", file=sys.stderr)
+    return 1 if failures else 0

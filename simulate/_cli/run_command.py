@@ -1,0 +1,44 @@
+"""`tablesdsl run`: play a ruleset many times, and summarise the games."""
+
+from __future__ import annotations
+
+import argparse
+from contextlib import nullcontext
+
+from simulate._cli import results
+from simulate._cli.options import add_play_options, whole_number
+from tablesdsl._errors import TablesError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("ruleset", metavar="RULESET")
+    add_play_options(parser)
+    parser.add_argument(
+        "--matches", type=whole_number(1), metavar="N", help="play N matches to the ruleset's total instead"
+    )
+    results.add_metrics_option(parser)
+    results.add_result_options(parser, out="a game")
+
+
+def execute(args: argparse.Namespace) -> int:
+    from simulate._reports.sheets import writing_rows
+    from simulate._runs.workers import Workers
+    from simulate._stats.playing import Trial, Variant, play
+
+    trial = Trial(
+        Variant.of(args.ruleset),
+        games=args.matches or args.games,
+        agents=args.agents,
+        seed=args.seed,
+        first=args.first,
+        turn_limit=args.turn_limit,
+        metrics=args.metrics,
+        in_matches=bool(args.matches),
+    )
+    about = trial.plan().describe()
+    results.check_destinations(args)
+    with nullcontext() if args.out is None else writing_rows(args.out, about) as append:
+        (summary,) = play([trial], Workers(args.jobs, args.store, args.scheduler, progress=True), append)
+        if isinstance(summary, TablesError):
+            raise summary
+    return results.deliver(summary, args)

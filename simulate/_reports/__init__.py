@@ -1,0 +1,1 @@
+"""Reports: blocks of content, and the forms in which they are written."""

@@ -1,0 +1,59 @@
+"""Tables and figures as files of their own."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from typing import TYPE_CHECKING
+
+from simulate._reports.blocks import Table
+
+if TYPE_CHECKING:
+    import matplotlib.figure
+    import pandas as pd
+
+PRINT_DPI = 300
+_NUMBER = re.compile(r"[-+]?[\d,]*\.?\d+(e[-+]?\d+)?%?")
+
+
+def defuse(cell: object) -> object:
+    """Keeps a spreadsheet from taking text for a formula."""
+    if not isinstance(cell, str) or _NUMBER.fullmatch(cell):
+        return cell
+    is_formula = cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r"))
+    return f"'{cell}" if is_formula else cell
+
+
+def frame_as_csv(frame: pd.DataFrame, header: bool = True) -> str:
+    safe = frame.rename(columns=defuse)
+    for name, column in safe.items():
+        if column.dtype == "category":
+            safe[name] = column.cat.rename_categories(defuse)
+        elif column.dtype.kind not in "iufb":
+            safe[name] = column.map(defuse)
+    return safe.to_csv(index=False, header=header, lineterminator="\n")
+
+
+def as_csv(table: Table) -> str:
+    if table.data:
+        return marked(frame_as_csv(table.data()))
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(defuse, row) for row in (table.header, *table.rows))
+    return marked(text.getvalue())
+
+
+def marked(text: str) -> str:
+    """Excel reads a CSV file as UTF-8 only if it begins with a byte order mark."""
+    return text if text.isascii() else f"\ufeff{text}"
+
+
+def as_picture(figure: matplotlib.figure.Figure, form: str) -> bytes:
+    """SVG or PNG. The same figure gives the same bytes."""
+    import matplotlib
+
+    content = io.BytesIO()
+    with matplotlib.rc_context({"svg.hashsalt": "tablesdsl", "svg.fonttype": "none"}):
+        undated = {"Date": None} if form == "svg" else None
+        figure.savefig(content, format=form, dpi=PRINT_DPI, facecolor="white", metadata=undated)
+    return content.getvalue()

@@ -1,0 +1,86 @@
+"""The closing sections of a report: all that a reader needs to judge it and to repeat it."""
+
+from __future__ import annotations
+
+import importlib.metadata
+import platform
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import tablesdsl
+from simulate._reports.blocks import Block, Listing, Report, Table
+from simulate._stats.recipe import limit_flags
+from simulate._stats.summary import Summary
+
+if TYPE_CHECKING:
+    from tablesdsl import Ruleset
+    from tablesdsl._resolve.scope import Scope
+
+METHOD, RULESETS = "Method", "The rulesets"
+
+INTERVALS = (
+    "A turn is one throw and its play. Figures are followed by their 95% intervals, with the game as the"
+    " unit: Wilson's for shares of games, Student's t for means, the delta method for figures per turn, and"
+    " order statistics for percentiles. A game that is stopped at the turn limit, or deadlocked, is neither"
+    " drawn nor lost. Intervals cover the luck of the dice only, not doubt about the rules or the players."
+)
+TESTS = (
+    "Each variant is played from a seed of its own, derived from the study's seed, its name and its agents,"
+    " so the samples are independent. A difference is said to exist where its p-value is below 0.05 after"
+    " Holm's correction over {family}. Variants are called alike only where the whole interval lies within"
+    " a margin: 2 percentage points for a share, 5% for a mean. A real difference within the margin is"
+    " called slight. Intervals are not adjusted unless they say so."
+)
+_LIBRARIES = ("numpy", "pandas", "scipy", "statsmodels", "numba", "llvmlite", "matplotlib")
+
+
+def add_method(report: Report, rulesets: Iterable[Ruleset | None], *blocks: Block | None) -> None:
+    """Ends a report with its method, the versions used, and the text of each ruleset."""
+    report.add(METHOD, *blocks, versions())
+    texts = list(ruleset_listings(rulesets))
+    if texts:
+        report.add(
+            RULESETS, "Each file as it was played, with those that it extends or borrows from.", *texts
+        )
+
+
+def versions() -> str:
+    libraries = ", ".join(f"{name} {importlib.metadata.version(name)}" for name in _LIBRARIES)
+    return f"Made with tablesdsl {tablesdsl.__version__}, Python {platform.python_version()}, {libraries}."
+
+
+def ruleset_listings(rulesets: Iterable[Ruleset | None]) -> Iterator[Listing]:
+    """Each file once. The standard rules are left out: the version of tablesdsl fixes them."""
+    scopes = (scope for ruleset in rulesets if ruleset for scope in _scopes(ruleset._scope))
+    sources = dict.fromkeys(document.source for scope in scopes for document in reversed(scope.chain))
+    return (Listing(source.text, "tables", Path(source.path).name) for source in sources if source.text)
+
+
+def _scopes(scope: Scope) -> Iterator[Scope]:
+    yield scope
+    for donor in scope._donors.values():
+        yield from _scopes(donor)
+
+
+def runs_table(summaries: Sequence[Summary]) -> Table:
+    rows = [
+        (s.ruleset, s._recipe.players, f"{s.games:,}", s.seed, s._facts.fingerprint if s._facts else "")
+        for s in summaries
+    ]
+    caption = "The runs. The fingerprint changes whenever the rules do."
+    return Table("runs", caption, ("Variant", "Agents", "Games", "Seed", "Fingerprint"), rows, (2, 3))
+
+
+def play_flags(summary: Summary, seed: int, agents: str, metrics: str | Iterable[str]) -> list[str]:
+    """The flags that repeat a study of which `summary` is one run."""
+    wanted = metrics if isinstance(metrics, str) else ",".join(metrics)
+    flags = ["--games", str(summary.games), "--agents", agents, "--seed", str(seed)]
+    flags += limit_flags(summary._recipe.first, summary._recipe.turn_limit)
+    return [*flags, "--metrics", wanted] if wanted else flags
+
+
+def conditions(summary: Summary, seed: int) -> str:
+    recipe = summary._recipe
+    begins = f", {recipe.first.title()} begins" if recipe.first else ""
+    return f"seed {seed}, at most {recipe.turn_limit:,} turns a game{begins}"

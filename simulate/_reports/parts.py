@@ -1,0 +1,119 @@
+"""Blocks that several reports have."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from simulate._reports.blocks import Figure, Finding, Findings, Table
+from simulate._stats.metrics import Metric
+from simulate._stats.summary import Summary
+from simulate._stats.verdicts import TITLES, Verdict
+from simulate._stats.wording import estimate_text
+from tablesdsl._errors import listing
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from simulate._stats.study import Failure
+
+STOPPED_NOTE = (
+    "A game stopped at the turn limit counts with the turns it had played, so the true mean is higher."
+    " A percentile that falls among such games is n/a."
+)
+LENGTHS = "The length of games."
+ENDINGS = "How games end."
+LEAD = "The mean lead of the eventual winner through the game, with its 95% interval."
+MOST_PLOTTED = 120  # runs in one plot
+_MOST_FAILURES = 20
+
+
+def plot(name: str, caption: str, *arguments: Any, file: str = "") -> Figure:
+    """One of `simulate.plots`, by name, so that Matplotlib is loaded only if the picture is wanted."""
+
+    def draw() -> Any:
+        from simulate import plots
+
+        return getattr(plots, name)(*arguments)
+
+    return Figure(file or name, caption, draw)
+
+
+def verdict_finding(verdict: Verdict) -> Finding:
+    lead = f"{verdict.title}{' (serious)' * verdict.serious}:"
+    return _cited(verdict, lead)
+
+
+def _cited(verdict: Verdict, lead: str) -> Finding:
+    example = f"See game {verdict.game}:" if verdict.replay else f"See match {verdict.game}."
+    return Finding(f"{verdict.reason} {example}", lead, command=verdict.replay)
+
+
+def verdict_findings(summary: Summary) -> list[Finding]:
+    found = [verdict_finding(verdict) for verdict in summary.verdicts]
+    if not found:
+        found.append(Finding(f"in these games of {summary._recipe.players} play.", "Nothing wrong was found"))
+    if summary._with_choices is None:
+        found.append(Finding("Whether the players have real choices could not be judged."))
+    return found
+
+
+def verdicts_by_kind(summaries: Sequence[Summary], most_named: int = 20) -> Findings:
+    """Each verdict once, with the variants that have it and one example."""
+    kinds: dict[tuple[bool, int, str], list[tuple[Summary, Verdict]]] = {}
+    for summary in summaries:
+        for v in summary.verdicts:
+            kinds.setdefault((not v.serious, list(TITLES).index(v.kind), v.about), []).append((summary, v))
+    found = []
+    for _, cases in sorted(kinds.items()):
+        names = list(dict.fromkeys(summary.ruleset for summary, _ in cases))
+        summary, verdict = cases[0]
+        everyone = len({run.ruleset for run in summaries})
+        which = f"{len(names):,} of {everyone:,} variants"
+        which += f": {listing(names)}." if 1 < len(names) <= most_named and len(names) < everyone else "."
+        example = _cited(verdict, f"{summary.ruleset}:")
+        about = f", {verdict.about}" if verdict.about else ""
+        found.append(Finding(which, f"{verdict.title}{about}{' (serious)' * verdict.serious}:", [example]))
+    return Findings(found or ["Nothing wrong was found with any variant."])
+
+
+def failure_findings(failures: Sequence[Failure]) -> Findings | None:
+    by_cause: dict[str, list[Failure]] = {}
+    for failure in failures:
+        # A fault in a file goes on with the line itself, which is for a terminal.
+        by_cause.setdefault(failure.cause.partition("\n")[0], []).append(failure)
+    found = []
+    for cause, alike in by_cause.items():
+        names = [f"{f.ruleset}{f' ({f.agents})' if f.agents else ''}" for f in alike[:_MOST_FAILURES]]
+        more = [f"{len(alike) - len(names):,} more"] if len(alike) > len(names) else []
+        found.append(Finding(cause, f"{listing([*names, *more])}:"))
+    return Findings(found) if found else None
+
+
+def side_by_side(
+    name: str,
+    caption: str,
+    summaries: Sequence[Summary],
+    metrics: Iterable[Metric],
+    data: Callable[[], pd.DataFrame] | None = None,
+) -> Table:
+    """Runs against metrics. Whichever are fewer go across the page."""
+    shown = list(metrics)
+    several = len({summary.agents for summary in summaries}) > 1
+    labels = [f"{s.ruleset}, {s._recipe.players}" if several else s.ruleset for s in summaries]
+    cells = [[estimate_text(m, summary._estimate(m.name)) for m in shown] for summary in summaries]
+    if len(summaries) <= 4 < len(shown):
+        header = ["Metric", *labels]
+        rows = [[m.label, *values] for m, values in zip(shown, zip(*cells, strict=True), strict=True)]
+    else:
+        header = ["Variant", *(m.label for m in shown)]
+        rows = [[label, *values] for label, values in zip(labels, cells, strict=True)]
+    censored = any(s._stopped for s in summaries) and any(m.name.startswith("turns") for m in shown)
+    return Table(name, caption, header, rows, range(1, len(header)), STOPPED_NOTE * censored, data)
+
+
+def frame_table(name: str, caption: str, frame: pd.DataFrame, note: str = "") -> Table:
+    """A DataFrame as it stands, for one that holds only words and whole numbers."""
+    header = [str(column).replace("_", " ").capitalize() for column in frame.columns]
+    right = [index for index, dtype in enumerate(frame.dtypes) if dtype.kind in "iuf"]
+    return Table(name, caption, header, list(frame.itertuples(index=False)), right, note, lambda: frame)

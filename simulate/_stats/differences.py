@@ -1,0 +1,130 @@
+"""Differences between independent runs, and what may be concluded from them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import stats
+from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.proportion import confint_proportions_2indep, test_proportions_2indep
+
+from simulate._stats.intervals import ALPHA, Estimate, Z, critical_z
+from simulate._stats.metrics import Metric, metric
+from simulate._stats.summary import Summary
+
+SHARE_MARGIN = 0.02
+MEAN_MARGIN = 0.05  # of the larger of the two
+_POWER_Z = critical_z(0.4)  # 80% power
+
+DIFFERS, SLIGHT, ALIKE, UNDECIDED = "differs", "slight", "alike", "undecided"
+
+_COMPARED = (
+    "turns", "first_share", "white_share", "score", "hits", "blocked_turns", "lost_dice",
+    "options", "choice_turns", "forced_turns",
+    "lead_changes", "comebacks", "drama", "decisiveness", "coverage",
+)  # fmt: skip
+
+
+def compared_metrics(summaries: Sequence[Summary]) -> list[Metric]:
+    """The metrics that are tested: the endings that vary, and one figure for each other question."""
+    games = sum(summary.games for summary in summaries)
+    endings = dict.fromkeys(f"ending.{name}" for summary in summaries for name in summary._tally.endings)
+    names = [name for name in endings if 0 < sum(summary._tally.count(name) for summary in summaries) < games]
+    names += [name for name in _COMPARED if all(name in summary._tally.sums for summary in summaries)]
+    if not any("black_first" in summary._tally.examples for summary in summaries):
+        names.remove("first_share")  # White always begins, so this is White's share again
+    return [metric(name) for name in names]
+
+
+def margin(measured: Metric, a: float, b: float) -> float:
+    """The largest difference that is taken not to matter."""
+    return SHARE_MARGIN if measured.is_percentage else MEAN_MARGIN * max(abs(a), abs(b))
+
+
+@dataclass(frozen=True)
+class Gap:
+    """`a` less `b`: Newcombe's interval and Agresti and Caffo's test for shares, Welch's for the rest."""
+
+    metric: Metric
+    a: Estimate
+    b: Estimate
+
+    @property
+    def value(self) -> float:
+        return self.a.value - self.b.value
+
+    @property
+    def error(self) -> float:
+        return math.hypot(self.a.error, self.b.error)
+
+    @property
+    def testable(self) -> bool:
+        return not math.isnan(self.error)
+
+    @property
+    def margin(self) -> float:
+        return margin(self.metric, self.a.value, self.b.value)
+
+    def interval(self, alpha: float = ALPHA) -> tuple[float, float]:
+        if self.metric.kind == "share":
+            low, high = confint_proportions_2indep(*self._counts, method="newcomb", alpha=alpha)
+            return float(low), float(high)
+        half = self.error and float(stats.t.isf(alpha / 2, self._freedom)) * self.error
+        return self.value - half, self.value + half
+
+    @property
+    def p(self) -> float:
+        if self.metric.kind == "share":
+            return float(test_proportions_2indep(*self._counts, method="agresti-caffo").pvalue)
+        if not self.error:
+            return float(not self.value)
+        return 2 * float(stats.t.sf(abs(self.value) / self.error, self._freedom))
+
+    @property
+    def effect_size(self) -> float:
+        """Cohen's d: the difference in standard deviations of one game."""
+        pooled = math.sqrt(
+            sum((e.error * e.games) ** 2 for e in (self.a, self.b)) / (self.a.games + self.b.games)
+        )
+        return self.value / pooled if pooled else math.copysign(math.inf, self.value) if self.value else 0.0
+
+    def games_to_settle(self, games: int, tests: int) -> int:
+        """Games of each that would probably show the gap, or show it to be small, if it is as seen."""
+        gap = abs(self.value)
+        errors = [gap / (critical_z(ALPHA / tests) + _POWER_Z), (self.margin - gap) / (Z + _POWER_Z)]
+        needed = max(games * (self.error / max(errors)) ** 2, games + 1)
+        step = 10 ** max(0, math.floor(math.log10(needed)) - 1)
+        return int(math.ceil(needed / step) * step)
+
+    @property
+    def _counts(self) -> list[int]:
+        return [n for e in (self.a, self.b) for n in (round(e.value * e.games), e.games)]
+
+    @property
+    def _freedom(self) -> float:
+        return self.error**4 / sum(e.error**4 / (e.games - 1) for e in (self.a, self.b))
+
+
+def holm(p_values: ArrayLike) -> NDArray[Any]:
+    values = np.asarray(p_values, dtype=float)
+    return np.asarray(multipletests(values, method="holm")[1]) if len(values) else values
+
+
+def conclude(low: float, high: float, p_holm: float, allowed: float) -> str:
+    small = -allowed <= low and high <= allowed
+    if p_holm < ALPHA:
+        return SLIGHT if small else DIFFERS
+    return ALIKE if small else UNDECIDED
+
+
+def p_of_disagreement(gaps: Sequence[Gap]) -> float:
+    """Cochran's Q: the chance of gaps as unlike as these, if they are truly one."""
+    values = np.array([gap.value for gap in gaps])
+    weights = np.array([max(gap.error, 1e-9) ** -2 for gap in gaps])
+    spread = np.sum(weights * (values - np.average(values, weights=weights)) ** 2)
+    return float(stats.chi2.sf(spread, len(gaps) - 1))

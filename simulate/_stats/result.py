@@ -1,0 +1,34 @@
+"""What all results can do: print themselves, show in Jupyter, and write a report."""
+
+from __future__ import annotations
+
+import os
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from simulate._reports.blocks import Report
+
+
+class Result(ABC):
+    @abstractmethod
+    def to_dict(self) -> dict[str, Any]:
+        """The result as plain data, as `--json` prints it."""
+
+    @abstractmethod
+    def _report(self) -> Report: ...
+
+    def report(self, path: str | os.PathLike[str]) -> Path:
+        """Writes one self-contained HTML page, and gives its path."""
+        return self._report().save(path)
+
+    def export(self, folder: str | os.PathLike[str]) -> Path:
+        """Writes the report as Markdown, its tables as CSV and Markdown, and its figures as SVG and PNG."""
+        return self._report().export(folder)
+
+    def __str__(self) -> str:
+        return self._report().brief().text()
+
+    def _repr_html_(self) -> str:
+        return self._report().brief().fragment()

@@ -1,0 +1,130 @@
+"""What comparisons, sweeps and ladders have in common: many variants, some of which may fail."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from simulate._runs.chance import SEEDS
+from simulate._runs.setting import whole
+from simulate._stats.playing import Trial, Variant, agent_names
+from simulate._stats.recipe import derived_seed, players
+from simulate._stats.summary import Summary
+from tablesdsl import Game, Ruleset
+from tablesdsl._errors import TablesError
+from tablesdsl._game.loading import Loadable
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A variant that could not be played, and why. `agents` is None if the fault is in the file."""
+
+    ruleset: str
+    agents: str | None
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.ruleset}{f' with {self.agents} play' if self.agents else ''}: {self.cause}"
+
+
+def flattened(rulesets: Iterable[Loadable | Iterable[Loadable]]) -> list[Loadable]:
+    """Rulesets may be given one by one, or as a list."""
+    sources: list[Any] = []
+    for item in rulesets:
+        single = isinstance(item, str | os.PathLike | Ruleset | Game) or not isinstance(item, Iterable)
+        sources += [item] if single else item  # type: ignore[arg-type]
+    return sources
+
+
+def open_variants(
+    sources: Iterable[Loadable], each_reading: bool = False
+) -> tuple[list[Variant], list[Failure]]:
+    """Variants with distinct labels. With `each_reading`, each is followed by every change of one reading."""
+    variants, failures = [], []
+    for source in sources:
+        try:
+            base = Variant.of(source)
+        except TablesError as error:
+            failures.append(Failure(str(source), None, str(error)))
+            continue
+        variants.append(base)
+        for name, reading in base.ruleset.readings.items() if each_reading else ():
+            others = (value for value in reading.values if value != base.readings[name])
+            variants += [Variant.of(base.ruleset, {**base.readings, name: value}) for value in others]
+    seen: Counter[str] = Counter()
+    for index, variant in enumerate(variants):
+        seen[variant.label] += 1
+        if seen[variant.label] > 1:
+            variants[index] = dataclasses.replace(variant, label=f"{variant.label} ({seen[variant.label]})")
+    return variants, failures
+
+
+def own_trial(variant: Variant, agents: Any, seed: int, **options: Any) -> Trial:
+    """A trial with dice of its own, which depend on neither the other variants nor the number of games."""
+    seed = checked_seed(seed)
+    return Trial(
+        variant, agents=agents, seed=derived_seed(seed, variant.label, *agent_names(agents)), **options
+    )
+
+
+def checked_seed(seed: object) -> int:
+    return whole(seed, "the seed", 0, SEEDS - 1)
+
+
+def sort_out(
+    trials: Sequence[Trial], results: Sequence[Summary | TablesError], failures: list[Failure]
+) -> list[Summary]:
+    """The summaries. The faults are added to `failures`; if nothing could be played, they are raised."""
+    for trial, result in zip(trials, results, strict=True):
+        if isinstance(result, TablesError):
+            failures.append(Failure(trial.variant.label, players(agent_names(trial.agents)), str(result)))
+    summaries = [result for result in results if isinstance(result, Summary)]
+    if not summaries:
+        raise nothing_played(failures)
+    return summaries
+
+
+def nothing_played(failures: Sequence[Failure]) -> TablesError:
+    by_cause: dict[str, Failure] = {}
+    for failure in failures:
+        by_cause.setdefault(failure.cause, failure)
+    return TablesError("\n".join(["no variant could be played.", *map(str, list(by_cause.values())[:10])]))
+
+
+def row_of(summary: Summary, names: Iterable[str]) -> dict[str, Any]:
+    """A variant's figures as one row."""
+    row: dict[str, Any] = {"agents": summary._recipe.players, "seed": summary.seed, "games": summary.games}
+    for name in names:
+        estimate = summary._estimate(name)
+        row |= {name: estimate.value, f"{name}.low": estimate.low, f"{name}.high": estimate.high}
+    kinds = dict.fromkeys(verdict.kind for verdict in summary.verdicts)
+    return {**row, "playable": summary.playable, "verdicts": " ".join(kinds)}
+
+
+def all_metrics(summaries: Iterable[Summary]) -> list[str]:
+    """The metrics that any of the runs has, endings first."""
+    shapes = {id(summary._tally.metrics): summary._tally.metrics for summary in summaries}
+    names = dict.fromkeys(known.name for shape in shapes.values() for known in shape)
+    return sorted(names, key=lambda name: not name.startswith("ending."))
+
+
+def verdict_table(summaries: Iterable[Summary]) -> pd.DataFrame:
+    rows = [
+        (s.ruleset, s._recipe.players, v.kind, v.serious, v.reason, s.seed, v.game, v.replay)
+        for s in summaries
+        for v in s.verdicts
+    ]
+    return pd.DataFrame(
+        rows, columns=["ruleset", "agents", "kind", "serious", "reason", "seed", "game", "replay"]
+    )
+
+
+def records(frame: pd.DataFrame) -> list[dict[Any, Any]]:
+    """Rows as plain data, with None for what is missing."""
+    return frame.astype(object).where(frame.notna(), None).to_dict("records")

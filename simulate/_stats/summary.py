@@ -1,0 +1,167 @@
+"""The figures of one run."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from simulate._stats import intervals
+from simulate._stats.facts import Facts
+from simulate._stats.intervals import Estimate
+from simulate._stats.metrics import DEADLOCK, QUANTILES, TURN_LIMIT, Metric, metric
+from simulate._stats.recipe import Recipe
+from simulate._stats.result import Result
+from simulate._stats.tally import Tally
+from simulate._stats.verdicts import Verdict, judge
+from tablesdsl._errors import TablesError, suggestion
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from simulate._reports.blocks import Report
+    from tablesdsl import Ruleset
+
+_MOST_SCORES = 12  # a game with more kinds of win than this gets only their mean
+
+
+class Summary(Result):
+    """Each metric of a run with its 95% interval, as `summary["turns"]`, and the verdicts on the game."""
+
+    def __init__(
+        self,
+        tally: Tally,
+        recipe: Recipe,
+        ruleset: Ruleset | None = None,
+        facts: Facts | None = None,
+        probe: Summary | None = None,
+    ) -> None:
+        """`probe` is a few more games with their choices counted, where the run's own were not."""
+        self._tally = tally
+        self._recipe = recipe
+        self._ruleset = ruleset
+        self._facts = facts
+        self._probe = probe
+
+    @property
+    def ruleset(self) -> str:
+        return self._recipe.label
+
+    @property
+    def agents(self) -> tuple[str, str]:
+        return self._recipe.agents
+
+    @property
+    def seed(self) -> int:
+        return self._recipe.seed
+
+    @property
+    def games(self) -> int:
+        return self._tally.games
+
+    @cached_property
+    def verdicts(self) -> tuple[Verdict, ...]:
+        return judge(self)
+
+    @property
+    def playable(self) -> bool:
+        """Whether no verdict is serious."""
+        return not any(verdict.serious for verdict in self.verdicts)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """One row a metric: value, low, high, and the games that it rests on."""
+        import pandas as pd
+
+        return pd.DataFrame.from_dict(self._figures(), orient="index").rename_axis("metric")
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "ruleset": self.ruleset,
+            "fingerprint": self._facts.fingerprint if self._facts else None,
+            "games": self.games,
+            "agents": list(self.agents),
+            "seed": self.seed,
+            "first": self._recipe.first,
+            "turn_limit": self._recipe.turn_limit,
+            "endings": {name: self._tally.count(f"ending.{name}") for name in self._tally.endings},
+            "metrics": self._figures(),
+            "verdicts": [dataclasses.asdict(verdict) for verdict in self.verdicts],
+        }
+
+    def __iter__(self) -> Iterator[str]:
+        scores = sorted(self._tally.scores)
+        for known in self._tally.metrics:
+            yield known.name
+            if known.name == "score" and 1 < len(scores) <= _MOST_SCORES:
+                yield from (f"score.{score}" for score in scores)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._tally.sums or name in iter(self)
+
+    def __getitem__(self, name: str) -> Estimate:
+        if name not in self:
+            hint = suggestion(str(name), self) or " Some are gathered only on request, with metrics=."
+            raise TablesError(f"this run has no metric '{name}'.{hint}")
+        tally = self._tally
+        if name in tally.sums:
+            return _from_sums(metric(name), tally.sums[name])
+        if name in QUANTILES:
+            return self._quantile(QUANTILES[name])
+        if name == "balance":
+            return _balance(self["first_share"])
+        return intervals.share(tally.scores[int(name.partition(".")[2])], tally.count("completion"))
+
+    def __repr__(self) -> str:
+        return f"<Summary of {self.games:,} games of {self.ruleset}>"
+
+    @property
+    def _stopped(self) -> int:
+        return self._tally.count(f"ending.{TURN_LIMIT}")
+
+    @property
+    def _unfinished(self) -> int:
+        return self._stopped + self._tally.count(f"ending.{DEADLOCK}")
+
+    @property
+    def _with_choices(self) -> Summary | None:
+        return self if "real_choices" in self._tally.sums else self._probe
+
+    def _estimate(self, name: str) -> Estimate:
+        """As `self[name]`, for setting beside other variants: an ending that this one lacks never happens."""
+        if name in self:
+            return self[name]
+        return intervals.share(0, self.games) if name.startswith("ending.") else intervals.UNKNOWN
+
+    def _quantile(self, part: float) -> Estimate:
+        return intervals.quantile(self._tally.lengths, self._stopped, part)
+
+    def _figures(self) -> dict[str, dict[str, float]]:
+        estimates = {name: self[name] for name in self}
+        return {
+            name: {"value": e.value, "low": e.low, "high": e.high, "games": e.games}
+            for name, e in estimates.items()
+        }
+
+    def _report(self) -> Report:
+        from simulate._reports.of_run import run_report
+
+        return run_report(self)
+
+
+def _from_sums(measured: Metric, sums: tuple[int, ...]) -> Estimate:
+    if measured.kind == "share":
+        return intervals.share(sums[1], sums[0])
+    e, parts = intervals.ratio(*sums), measured.parts
+    # max and min keep their first argument if it is NaN.
+    low = e.low if measured.signed or e.value < 0 else max(e.low, 0.0)
+    high = min(e.high, 1.0) if measured.is_percentage else e.high
+    return Estimate(e.value / parts, low / parts, high / parts, e.games, e.error / parts)
+
+
+def _balance(advantage: Estimate) -> Estimate:
+    value, *ends = (1 - abs(2 * p - 1) for p in (advantage.value, advantage.low, advantage.high))
+    high = 1.0 if advantage.low <= 0.5 <= advantage.high else max(ends)
+    return Estimate(value, min(ends), high, advantage.games, math.nan)

@@ -1,0 +1,169 @@
+"""Whether a game can be played: each finding with its reason, and a game that shows it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
+
+from simulate._stats.intervals import critical_z, share, wilson
+from simulate._stats.metrics import DEADLOCK, TURN_LIMIT, UNFINISHED, metric
+from simulate._stats.wording import counted, estimate_text, percent
+
+if TYPE_CHECKING:
+    from simulate._stats.summary import Summary
+
+OFTEN = 0.05  # of games unfinished
+MOSTLY = 0.5
+LOPSIDED = 0.55
+LOPSIDED_Z = critical_z(0.001)  # stricter than 5%, since a sweep asks this of thousands of variants
+FOREGONE = 0.9
+HEAD_START = 2  # times as far to go
+FEW_CHOICES = 0.1
+CONTACT_GAMES = 30  # with fewer, a lack of hits says nothing
+
+TITLES = {
+    "never_ends": "Never ends",
+    "deadlocks": "Deadlocks",
+    "decided_by_setup": "Decided by the set-up",
+    "no_choices": "No real choices",
+    "lopsided": "Lopsided",
+    "uneven_start": "Uneven start",
+    "no_contact": "The sides never meet",
+    "no_return": "Hit pieces never return",
+    "unreached_ending": "An ending is never reached",
+    "idle_rule": "A rule never matters",
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`serious` marks a game that cannot be played as it stands; the rest are cautions."""
+
+    kind: str
+    serious: bool
+    reason: str
+    game: int
+    replay: str  # the command that shows that game
+    about: str = ""  # the ending or rule concerned, if any
+
+    @property
+    def title(self) -> str:
+        return TITLES[self.kind]
+
+    def __str__(self) -> str:
+        return f"{self.title}: {self.reason} See game {self.game}."
+
+
+# The kind, whether it is serious, the reason, the kind of game that shows it, and perhaps what it is about.
+_Finding: TypeAlias = tuple[str, bool, str, str] | tuple[str, bool, str, str, str]
+
+
+def judge(summary: Summary) -> tuple[Verdict, ...]:
+    """The verdicts, serious ones first."""
+    verdicts = [
+        _cite(summary, *finding)
+        for look in (_unfinished, _start, _advantage, _contact, _unused)
+        for finding in look(summary)
+    ]
+    if probe := summary._with_choices:
+        verdicts += [_cite(probe, *finding) for finding in _choices(probe)]
+    order = list(TITLES)
+    return tuple(sorted(verdicts, key=lambda verdict: (not verdict.serious, order.index(verdict.kind))))
+
+
+def _cite(summary: Summary, kind: str, serious: bool, reason: str, example: str, about: str = "") -> Verdict:
+    examples = summary._tally.examples
+    number = examples.get(example, examples["any"])
+    if summary._recipe.matches:
+        reason = reason.replace(" games", " matches")
+    return Verdict(kind, serious, reason, number, summary._recipe.replay(number), about)
+
+
+def _of_games(count: int, games: int) -> str:
+    estimate = share(count, games)
+    interval = f"{percent(estimate.low)} to {percent(estimate.high)}"
+    return f"{count:,} of {counted(games, 'game')} ({percent(estimate.value)}%, {interval})"
+
+
+def _unfinished(summary: Summary) -> Iterator[_Finding]:
+    games, limit = summary.games, summary._recipe.turn_limit
+    stuck, stopped = (summary._tally.count(f"ending.{name}") for name in UNFINISHED)
+    if stopped:
+        reason = f"{_of_games(stopped, games)} were still going at the limit of {counted(limit, 'turn')}"
+        reason += f", and {stuck:,} more were deadlocked." if stuck else "."
+        yield "never_ends", stopped + stuck > OFTEN * games, reason, f"ending.{TURN_LIMIT}"
+    elif stuck > MOSTLY * games:
+        yield "never_ends", True, f"{_of_games(stuck, games)} could reach no ending.", f"ending.{DEADLOCK}"
+    if stuck:
+        reason = f"in {_of_games(stuck, games)} neither player could ever move again, and no ending applied."
+        yield "deadlocks", stuck > OFTEN * games, reason, f"ending.{DEADLOCK}"
+
+
+def _start(summary: Summary) -> Iterator[_Finding]:
+    facts = summary._facts
+    if facts is None or facts.distances[0] == facts.distances[1]:
+        return
+    white, black = facts.distances
+    reason = f"White starts with {white:,}{' pips' * facts.in_pips} to go and Black with {black:,}."
+    ahead = "white" if white < black else "black"
+    if facts.in_pips and max(white, black) >= HEAD_START * min(white, black):
+        yield "decided_by_setup", True, reason, ahead
+    else:
+        yield "uneven_start", False, reason, ahead
+
+
+def _advantage(summary: Summary) -> Iterator[_Finding]:
+    if len(set(summary.agents)) > 1:  # the better player should win
+        return
+    tally, wins = summary._tally, summary._tally.count("completion")
+    seats = [("white_share", ("white", "White"), ("black", "Black"))]
+    if {"white_first", "black_first"} <= tally.examples.keys():  # or the seat is the colour over again
+        seats.append(("first_share", ("first", "the first mover"), ("second", "the second mover")))
+    decided = any(kind == "decided_by_setup" for kind, *_ in _start(summary))
+    for name, *sides in seats if wins else ():
+        count = tally.count(name)
+        example, who = sides[2 * count < wins]
+        best = share(max(count, wins - count), wins)
+        sure_of = wilson(best.value, wins, LOPSIDED_Z)[0]
+        reason = f"{who} takes {estimate_text(metric(name), best)} of the {counted(wins, 'win')}."
+        if sure_of >= FOREGONE and not decided:
+            yield "decided_by_setup", True, reason, example
+        elif best.value >= LOPSIDED and sure_of > 0.5:
+            yield "lopsided", False, reason, example
+
+
+def _contact(summary: Summary) -> Iterator[_Finding]:
+    facts = summary._facts
+    if facts is None or "hits" not in summary:
+        return
+    if summary._tally.count("hits"):
+        if facts.bar_is_final:
+            yield "no_return", False, "pieces are hit to the bar, and no rule lets them enter again.", "hit"
+    elif facts.can_hit and summary.games >= CONTACT_GAMES:
+        yield "no_contact", False, f"the rules allow hits, but {summary.games:,} games had none.", "any"
+
+
+def _unused(summary: Summary) -> Iterator[_Finding]:
+    tally, games = summary._tally, summary.games
+    never = f"none of {counted(games, 'game')} (so in at most {percent(share(0, games).high)}%)"
+    own = [ending for ending in tally.endings if ending not in UNFINISHED]
+    reached = [ending for ending in own if tally.count(f"ending.{ending}")]
+    for ending in own:
+        if reached and ending not in reached:
+            reason = f"{ending} came about in {never} with {summary._recipe.players} play."
+            yield "unreached_ending", False, reason, f"ending.{reached[0]}", ending
+    for name in tally.sums:
+        family, _, rule = name.partition(".")
+        if family == "rule" and rule not in own and not tally.count(name):
+            yield "idle_rule", False, f"{rule} mattered in {never}.", "any", rule
+
+
+def _choices(summary: Summary) -> Iterator[_Finding]:
+    choices = summary["real_choices"]
+    games = f"{counted(summary.games, 'game')} of {summary._recipe.players} play"
+    if not choices.known:
+        yield "no_choices", True, f"no move was made in {games}.", "any"
+    elif choices.high < FEW_CHOICES:
+        some = estimate_text(metric("real_choices"), choices)
+        yield "no_choices", True, f"in {games}, {some} of the turns with a move offered a choice.", "forced"

@@ -1,0 +1,7 @@
+"""Plots of results. Each gives its Matplotlib figure, and draws on `ax` if one is given."""
+
+from simulate.plots._course import board, lead
+from simulate.plots._forest import differences, effects
+from simulate.plots._outcomes import endings, lengths
+
+__all__ = ["board", "differences", "effects", "endings", "lead", "lengths"]

@@ -1,0 +1,163 @@
+"""Forest plots: differences between variants, and the effects of readings."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from simulate._stats import metrics
+from simulate._stats.differences import DIFFERS, SLIGHT
+from simulate._stats.wording import gap_text
+from simulate.plots import _style as style
+from simulate.plots._style import COLOURS, GREY, INK, MARKERS, PALE
+from tablesdsl._errors import TablesError, suggestion
+
+if TYPE_CHECKING:
+    from simulate._stats.comparison import Comparison
+    from simulate._stats.sweeps import Sweep
+
+_PANELS, _PANELS_ACROSS = 6, 3
+
+
+@style.styled
+def differences(
+    comparison: Comparison, metric: str | Sequence[str] | None = None, *, ax: Axes | None = None
+) -> Figure:
+    """Differences with their 95% intervals. A filled mark stands after correction; the band is the margin.
+
+    Without a `metric`, two variants are shown on every metric, and more on those that differ most.
+    """
+    table = _table(comparison, "differences", "compare").rename(columns={"difference": "effect"})
+    baselines = table["against"].unique()
+    if len(baselines) == 1:
+        table["row"], axis = table["ruleset"], f"Difference from {style.wrapped(baselines[0], 60)}"
+    else:
+        table["row"], axis = table["ruleset"] + " less " + table["against"], "Difference"
+    if metric is None and table["row"].nunique() == 1:
+        return _every_metric(table, ax)
+    return _panels(table, metric, axis, ax)
+
+
+@style.styled
+def effects(sweep: Sweep, metric: str | Sequence[str] | None = None, *, ax: Axes | None = None) -> Figure:
+    """The mean effect of each reading's values, strongest reading first, drawn as `differences` draws."""
+    table = _table(sweep, "effects", "sweep")
+    table["row"], table["agents"] = table["reading"] + "=" + table["value"], ""
+    shown = table[table["metric"].isin(_chosen(table, metric, ax))]
+    strength = _strength(shown).groupby(shown["reading"]).max()
+    table = table.sort_values("reading", key=lambda names: -names.map(strength), kind="stable")
+    return _panels(table, _chosen(table, metric, ax), "Mean difference from the reading's baseline", ax)
+
+
+def _table(result: object, name: str, maker: str) -> pd.DataFrame:
+    table = getattr(result, name, None)
+    if not isinstance(table, pd.DataFrame):
+        raise TablesError(f"this plot takes the result of simulate.{maker}.")
+    if table.empty:
+        raise TablesError(f"there are no {name} to plot: too few variants or games were played.")
+    return table.copy()
+
+
+def _strength(table: pd.DataFrame) -> pd.Series:
+    """How many margins each interval lies from zero."""
+    near_end = pd.concat([table["low"], -table["high"]], axis=1).max(axis=1)
+    return (near_end / table["margin"].where(table["margin"] > 0)).fillna(-1e9)
+
+
+def _chosen(table: pd.DataFrame, metric: str | Sequence[str] | None, ax: Axes | None) -> list[str]:
+    known = list(table.sort_index()["metric"].unique())
+    if metric is None:
+        strongest = _strength(table).groupby(table["metric"]).max().nlargest(1 if ax else _PANELS).index
+        return [name for name in known if name in strongest]
+    names = [metric] if isinstance(metric, str) else list(metric)
+    for name in names:
+        if name not in known:
+            raise TablesError(f"the metric '{name}' was not tested.{suggestion(name, known)}")
+    if not names or (ax and len(names) > 1):
+        raise TablesError("give one metric for one ax, or leave out ax to draw several.")
+    return names
+
+
+def _panels(table: pd.DataFrame, metric: str | Sequence[str] | None, axis: str, ax: Axes | None) -> Figure:
+    names, labels = _chosen(table, metric, ax), list(table["row"].unique())
+    agents = list(table["agents"].unique())
+    across = 2 if len(names) == 4 else min(len(names), _PANELS_ACROSS)
+    down = -(-len(names) // across)
+    if ax is None:
+        height = 0.75 + style.rows_height(labels, 0.08 + 0.11 * len(agents))
+        figure = style.new_figure(0.6 + down * height, style.WIDTH + (across == _PANELS_ACROSS))
+        axes = [figure.add_subplot(down, across, index + 1) for index in range(len(names))]
+        figure.supxlabel(axis, fontsize=9)
+    else:
+        figure, axes = style.canvas(ax, 0)[0], [ax]
+        ax.set_xlabel(axis)
+    for index, (name, panel) in enumerate(zip(names, axes, strict=True)):
+        measured = metrics.metric(name)
+        rows = table[table["metric"] == name].assign(scale=100 if measured.is_percentage else 1)
+        _forest(style.canvas(panel, 0)[1], rows, labels, agents)
+        title = measured.label + " (points)" * measured.is_percentage
+        panel.set_title(style.wrapped(title, 24 if across > 1 else 70))
+        panel.tick_params(labelleft=index % across == 0)
+    _key(axes[0] if ax else figure, agents)
+    return figure
+
+
+def _every_metric(table: pd.DataFrame, ax: Axes | None) -> Figure:
+    """One pair of variants. Each metric is drawn in its own margins, so that all fit on one axis."""
+    pair = f"{style.wrapped(table['ruleset'].iloc[0], 60)} less {style.wrapped(table['against'].iloc[0], 60)}"
+    table["row"] = [metrics.metric(name).label for name in table["metric"]]
+    table["scale"] = 1 / table["margin"].where(table["margin"] > 0, 1)
+    labels, agents = list(table["row"].unique()), list(table["agents"].unique())
+    own_figure = ax is None
+    figure, ax = style.canvas(ax, 1.3 + style.rows_height(labels, 0.12 + 0.15 * len(agents)))
+    for height, row in zip(_forest(ax, table, labels, agents), table.to_dict("records"), strict=True):
+        text = gap_text(metrics.metric(row["metric"]), row["effect"], row["low"], row["high"])
+        ax.text(1.02, height, text, transform=ax.get_yaxis_transform(), va="center", fontsize=7.5)
+    ax.set_xlabel(f"{pair},\nin margins (2 points of a share, 5% of a mean)")
+    _key(figure if own_figure else ax, agents)
+    return figure
+
+
+def _forest(ax: Axes, rows: pd.DataFrame, labels: list[str], agents: list[str]) -> list[float]:
+    """Draws the rows, and gives the height of each."""
+    heights, lane = [], 0.8 / len(agents)
+    for row in rows.to_dict("records"):
+        which, scale = agents.index(row["agents"]), row["scale"]
+        colour, height = COLOURS[which % len(COLOURS)], labels.index(row["row"]) - 0.4 + lane * (which + 0.5)
+        ax.barh(
+            height, 2 * row["margin"] * scale, lane + 0.2 / len(agents), -row["margin"] * scale, color=PALE
+        )
+        ax.hlines(height, row["low"] * scale, row["high"] * scale, color=colour, linewidth=1.3, zorder=3)
+        fill = colour if row["conclusion"] in (DIFFERS, SLIGHT) else "white"
+        marker = MARKERS[which % len(MARKERS)]
+        ax.plot(row["effect"] * scale, height, marker, color=colour, mfc=fill, markersize=4.2, zorder=4)
+        heights.append(height)
+    ax.axvline(0, color=GREY, linewidth=0.7)
+    ax.use_sticky_edges = False
+    ax.margins(x=0.07)
+    ax.xaxis.set_major_locator(MaxNLocator(4))
+    ax.tick_params(axis="x", labelsize=8)
+    style.label_rows(ax, labels)
+    ax.grid(axis="y", color=PALE, linewidth=0.5)
+    return heights
+
+
+def _key(holder: Figure | Axes, agents: list[str]) -> None:
+    marks = [("differs after correction", "o", INK, INK), ("not shown to differ", "o", INK, "white")]
+    for index, name in enumerate(agents if len(agents) > 1 else ()):
+        colour = COLOURS[index % len(COLOURS)]
+        marks.append((name, MARKERS[index % len(MARKERS)], colour, colour))
+    handles = [
+        Line2D([], [], marker=m, color=colour, mfc=fill, markersize=4.2) for _, m, colour, fill in marks
+    ]
+    names = [name for name, *_ in marks]
+    if isinstance(holder, Figure):
+        holder.legend(handles, names, loc="outside upper right", ncols=min(len(marks), 4), fontsize=8)
+    else:
+        holder.legend(handles, names, fontsize=8)
