@@ -45,6 +45,8 @@ def check_ruleset(ruleset: Ruleset, chosen: dict[str, str]) -> Report:
     for choices in _variants(ruleset, chosen):
         report.variants += 1
         try:
+            if not choices:
+                ruleset.stalls()
             for variant in _members(ruleset, choices):
                 edits |= {span: found or edits.get(span) for span, found in variant.edits.items()}
                 if has_equipment(variant.entries) or not (variant.holes or ruleset._document.is_library):

@@ -62,7 +62,7 @@ class Ruleset:
 
     @property
     def state(self) -> str:
-        """How much of the game its sources give: playable, partial or fragment."""
+        """How much of the game its sources give: playable, partial or fragment; or reconstruction."""
         word = self._document.word("state")
         return word.text if word else "playable" if self.playable else "fragment"
 
@@ -100,6 +100,16 @@ class Ruleset:
     def game(self, readings: Mapping[str, object] | None = None) -> Game:
         """The variant with these readings, and the default for the rest. Of a rotation, its first game."""
         return Game(self, self._variant(readings))
+
+    def stalls(self, readings: Mapping[str, object] | None = None) -> str | None:
+        """Why many games of a variant never end, if the file says that they do not."""
+        variant = Variant(self._scope, self._space, choose(self._space.readings, readings or {}))
+        reasons = [
+            reason.text
+            for choice, reason in (statement.parts for statement in self._document.all("stalls"))
+            if choice is None or variant.holds(choice, self._scope)
+        ]
+        return " ".join(reasons) or None
 
     def __repr__(self) -> str:
         return f"<Ruleset {self.name}>"
