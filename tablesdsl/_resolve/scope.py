@@ -167,8 +167,16 @@ class Scope:
                 message = f"this would discard what the file has already said of the topic '{name}'."
                 raise RulesetError(f"{message} Put it first, or take one of them out.", statement.span)
             seen.add(name)
-            kept = self.topics.get(name, []) if adds else []
+            inherited = self.topics.get(name, [])
+            fills = statement.kind == "borrowed_topic" and not statement.parts[0] and _has_gap(inherited)
+            kept = inherited if adds or fills else []
             self.topics[name] = [*kept, Layer(statement, document, mark, generation)]
+
+
+def _has_gap(layers: list[Layer]) -> bool:
+    """Whether the last file to speak of a topic knows only part of it."""
+    latest = (layer for layer in layers if layer.generation == layers[-1].generation)
+    return any(node.kind == "unknown" for layer in latest for node in layer.statement.walk())
 
 
 def declared_name(statement: Node) -> Word:

@@ -116,8 +116,11 @@ class Variant:
         return any(results) if choice.kind == "choice_or" else all(results)
 
     def _topic(self, found: list[Entry], outer: _Context) -> None:
-        scope = outer.scope
+        scope, generation = outer.scope, None
         for layer in scope.topics.get(outer.topic, ()):
+            if generation not in (None, layer.generation):
+                self.holes.pop(outer.topic, None)  # a later file fills what an earlier one left unknown
+            generation = layer.generation
             mark = layer.mark and scope.adopt(layer.mark, layer.document)
             context = replace(
                 outer,
@@ -145,10 +148,11 @@ class Variant:
             imposed=context.imposed or _with_donor(context.mark, donor) or borrowed,
             imposed_on_options=context.imposed_on_options or borrowed,
         )
-        # The donor's own edits must not reach the rules that are here already.
+        # Rules that are here already are the known part of the topic: they stand, out of the donor's reach.
         lent: list[Entry] = []
         self._topic(lent, inner)
-        found += lent
+        known = {entry.name for entry in found}
+        found += [entry for entry in lent if entry.name not in known]
 
     def _items(self, found: list[Entry], items: Node, outer: _Context) -> None:
         for item, mark in marked_items(items):
