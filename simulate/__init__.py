@@ -7,6 +7,8 @@ from tablesdsl._lazy import exporter
 if TYPE_CHECKING:
     from simulate._agents import Agent as Agent
     from simulate._agents import AgentError as AgentError
+    from simulate._evidence.result import Evidence as Evidence
+    from simulate._evidence.result import evidence as evidence
     from simulate._runs.faults import ClusterError as ClusterError
     from simulate._runs.faults import StoreError as StoreError
     from simulate._runs.record import GameRecord as GameRecord
@@ -31,6 +33,7 @@ _HOMES = {
     "ClusterError": "._runs.faults",
     "Comparison": "._stats.comparison",
     "Estimate": "._stats.intervals",
+    "Evidence": "._evidence.result",
     "GameRecord": "._runs.record",
     "Ladder": "._stats.ladders",
     "StoreError": "._runs.faults",
@@ -38,6 +41,7 @@ _HOMES = {
     "Sweep": "._stats.sweeps",
     "Verdict": "._stats.verdicts",
     "compare": "._stats.comparison",
+    "evidence": "._evidence.result",
     "ladder": "._stats.ladders",
     "load": "._runs.store",
     "matches": "._runs.run",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tablesdsl._dossier.reading import dossier_of
-from tablesdsl._errors import RulesetError, Span, suggestion
+from tablesdsl._errors import RulesetError, suggestion
 from tablesdsl._game.ruleset import Ruleset
 from tablesdsl._resolve.document import read_provenance
 from tablesdsl._resolve.variant import Variant
@@ -17,15 +17,14 @@ def check_citations(ruleset: Ruleset) -> None:
         for mark in marks:
             cited = scope.adopt(read_provenance(mark), document).claims
             for claim, word in zip(cited, mark.parts[1].parts, strict=False):
-                span: Span = word.span
                 if dossier is None:
-                    advice = f'Add evidence "NAME", and put the claim in NAME.dossier beside {ruleset.name}.tables.'
+                    advice = 'Add evidence "NAME", and put the claim in NAME.dossier beside this file.'
                     raise RulesetError(
-                        f"this cites the claim {claim}, but no dossier is named. {advice}", span
+                        f"this cites the claim {claim}, but no dossier is named. {advice}", word.span
                     )
                 if claim not in dossier.claims:
                     near = suggestion(claim, dossier.claims)
-                    raise RulesetError(f"the dossier '{dossier.name}' has no claim {claim}.{near}", span)
+                    raise RulesetError(f"the dossier '{dossier.name}' has no claim {claim}.{near}", word.span)
 
 
 def citing(variant: Variant) -> dict[str, list[str]]:

@@ -16,7 +16,7 @@ from tablesdsl._lower.environment import whole
 from tablesdsl._resolve.document import read_date, read_figure, read_place
 from tablesdsl._syntax.files import read_source
 from tablesdsl._syntax.parser import Parser
-from tablesdsl._syntax.tree import Node, Word, parts_of
+from tablesdsl._syntax.tree import Node, parts_of
 
 SUFFIX = ".dossier"
 _SAID_ONCE = ("title", "work", "place", "date", "confidence", "closeness")
@@ -29,7 +29,7 @@ def open_dossier(source: str | os.PathLike[str]) -> Dossier:
 
 
 def dossier_of(ruleset: Ruleset) -> Dossier | None:
-    """The dossier that the ruleset's `evidence` names: beside the file that says so, or else a shipped one."""
+    """The dossier that `evidence` names: beside the file that says so, or else a shipped one."""
     for document in reversed(ruleset._scope.chain):
         if name := document.word("evidence"):
             return _find(name.text, document.folder, name.span)
@@ -140,7 +140,6 @@ def _closeness(groups: tuple[Node, ...]) -> Mapping[str, float]:
         figure = read_figure(group.parts[0])
         if not 0 <= figure <= 1:
             raise RulesetError("closeness is a figure from 0 to 1.", group.parts[0].span)
-        game: Word
         for game in group.parts[1:]:
             if game.text in figures:
                 raise RulesetError(f"'{game.text}' already has a figure.", game.span)

@@ -138,9 +138,12 @@ class Bench:
             if isinstance(test, RuleTest):
                 instead = getattr(self._facts, node.kind)(node)
                 return replace(met, verdict=FAILS, detail=f"{instead}.") if instead else met
-            for unmet in _Trial(self._facts.game).run(node.parts[1:]):
+            trial = _Trial(self._facts.game)
+            for unmet in trial.run(node.parts[1:]):
                 at = f"at '{_typed(unmet)}', {unmet.message}"
-                return replace(met, verdict=FAILS, detail=at, position=unmet.position)
+                return replace(
+                    met, verdict=FAILS, detail=at, position=trial.thrown.get(unmet.position, unmet.position)
+                )
         except Unknown:
             return replace(met, verdict=NOT_TESTABLE, detail="the ruleset leaves this unknown.")
         except RulesetError as misfit:  # the text was checked when read, so it is this game that differs
@@ -151,6 +154,15 @@ class Bench:
 
 
 class _Trial(Trial):
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        self.thrown: dict[Position | None, Position] = {}  # for a position reached, the one at its throw
+
+    def follows(self, step: Node) -> None:
+        start = self._current(step)[0]
+        super().follows(step)
+        self.thrown[self.positions[0]] = self.thrown.get(start, start)
+
     def holds_value(self, step: Node) -> None:
         """A ruleset that lacks the counter is tried without it."""
         holder, name, _ = value_of(step)

@@ -1,0 +1,48 @@
+"""`tablesdsl evidence`: hold rulesets against the claims of their sources."""
+
+from __future__ import annotations
+
+import argparse
+
+from simulate._cli import results
+from simulate._cli.options import add_play_options, play_options
+from simulate._evidence import GAMES
+from tablesdsl._dossier.model import WITNESSES
+from tablesdsl._errors import listing
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "rulesets", nargs="+", metavar="RULESET", help="a name or a path, perhaps with readings"
+    )
+    parser.add_argument(
+        "--all-readings",
+        action="store_true",
+        help="also try every combination of the readings not named; those of one name vary together",
+    )
+    parser.add_argument(
+        "--without",
+        action="append",
+        default=[],
+        metavar="W[,W...]",
+        help=f"leave out the claims that have no other kind of witness: {listing(WITNESSES, 'or')}",
+    )
+    parser.add_argument("--dossier", metavar="FILE", help="use this dossier, in place of each ruleset's own")
+    add_play_options(parser, GAMES, without=("agents", "first"))
+    results.add_result_options(parser)
+
+
+def execute(args: argparse.Namespace) -> int:
+    """A claim that fails is a finding, not a fault, so the status is 0."""
+    from simulate._evidence.result import evidence
+
+    results.check_destinations(args)
+    found = evidence(
+        args.rulesets,
+        all_readings=args.all_readings,
+        without=args.without,
+        dossier=args.dossier,
+        progress=True,
+        **play_options(args),
+    )
+    return results.deliver(found, args)

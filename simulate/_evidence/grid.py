@@ -1,0 +1,127 @@
+"""The verdicts on every variant of one ruleset."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from simulate._evidence.case import Case
+from simulate._evidence.play import Measured
+from tablesdsl._dossier.model import PlayTest
+from tablesdsl._dossier.verdicts import FAILS, HOLDS, NOT_TESTABLE, UNDECIDED, worst
+from tablesdsl._errors import RulesetError
+from tablesdsl._game.game import Game
+
+Values: TypeAlias = tuple[str, ...]
+_BEST_FIRST = (HOLDS, UNDECIDED, FAILS, NOT_TESTABLE)
+
+
+class Part(NamedTuple):
+    """A claim's tests of play, or its other tests. They stand apart, since not every variant is played."""
+
+    claim: str
+    in_play: bool
+
+
+@dataclass
+class Cell:
+    """One variant. It has a form for each choice among its customs, and a claim need suit only one."""
+
+    verdicts: dict[Part, str] = field(default_factory=dict)
+    forms: list[dict[str, str]] = field(default_factory=list)  # the readings of those that can be played
+    measured: dict[PlayTest, list[Measured]] = field(default_factory=dict)
+    fault: str = ""
+
+    @property
+    def stands(self) -> bool:
+        return not self.fault and FAILS not in self.verdicts.values()
+
+    def passes(self, test: PlayTest, threshold: float | None = None) -> str:
+        return best(measured.verdict(threshold) for measured in self.measured.get(test, ()))
+
+
+def best(verdicts: Iterable[str]) -> str:
+    return min(verdicts, key=_BEST_FIRST.index, default=NOT_TESTABLE)
+
+
+class Grid:
+    def __init__(self, case: Case, pinned: Mapping[str, str]) -> None:
+        """A `pinned` reading keeps its value, if the ruleset has that value; if not, it keeps its default."""
+        self.case = case
+        self.axes: dict[str, Values] = {}
+        self.customs: dict[str, Values] = {}
+        self.fixed: dict[str, str] = {}
+        for name, reading in case.ruleset.readings.items():
+            if name in pinned:
+                self.fixed[name] = pinned[name] if pinned[name] in reading.values else reading.default
+            else:
+                (self.customs if reading.custom else self.axes)[name] = reading.values
+        self.cells: dict[Values, Cell] = {}
+
+    def judge(self, tick: Callable[[], object]) -> None:
+        for values in itertools.product(*self.axes.values()):
+            self.cells[values] = self._cell(self.fixed | dict(zip(self.axes, values, strict=True)))
+            tick()
+
+    def at(self, choices: Mapping[str, str]) -> Values:
+        """Where a reading lacks the value chosen for another ruleset's, its own default stands."""
+        return tuple(choices[name] if choices[name] in own else own[0] for name, own in self.axes.items())
+
+    def games(self, values: Values) -> list[Game]:
+        return (
+            [self.case.ruleset.game(form) for form in self.cells[values].forms]
+            if self.case.play_tests
+            else []
+        )
+
+    def record(self, values: Values, measured: dict[PlayTest, list[Measured]]) -> None:
+        cell = self.cells[values]
+        cell.measured = measured
+        for claim in self.case.claims:
+            if tests := [test for test in claim.tests if isinstance(test, PlayTest)]:
+                cell.verdicts[Part(claim.id, True)] = worst(cell.passes(test) for test in tests)
+
+    def against(self, name: str, value: str) -> dict[Part, bool]:
+        """The claims that fail with this value and hold when only it is changed: True if they always fail."""
+        index = list(self.axes).index(name)
+        mine = {values: cell for values, cell in self.cells.items() if values[index] == value}
+        blamed = {
+            part
+            for values, cell in mine.items()
+            for other in self.axes[name]
+            for part, verdict in self.cells[(*values[:index], other, *values[index + 1 :])].verdicts.items()
+            if verdict == HOLDS and cell.verdicts.get(part) == FAILS
+        }
+        return {
+            part: all(cell.verdicts.get(part, FAILS) == FAILS for cell in mine.values())
+            for part in self.parts
+            if part in blamed
+        }
+
+    @property
+    def parts(self) -> list[Part]:
+        tried = {part for cell in self.cells.values() for part in cell.verdicts}
+        every = (Part(claim.id, in_play) for claim in self.case.claims for in_play in (False, True))
+        return [part for part in every if part in tried]
+
+    def _cell(self, choices: dict[str, str]) -> Cell:
+        cell, faults = Cell(), []
+        found: dict[Part, list[str]] = {}
+        forms = [
+            choices | dict(zip(self.customs, v, strict=True))
+            for v in itertools.product(*self.customs.values())
+        ]
+        for form in forms:
+            try:
+                game, verdicts = self.case.judged(self.case.ruleset._variant(form))
+            except RulesetError as fault:
+                faults.append(fault.message)
+                continue
+            cell.forms += [form] if game else []
+            for verdict in (verdict for verdict in verdicts if verdict.tests):
+                found.setdefault(Part(verdict.claim.id, False), []).append(verdict.verdict)
+        cell.fault = faults[0] if len(faults) == len(forms) else ""
+        cell.verdicts = {part: best(verdicts) for part, verdicts in found.items()}
+        return cell

@@ -1,0 +1,152 @@
+"""Judges tests of play. Identical rules with identical players are played only once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from simulate._agents import Agent
+from simulate._evidence.measures import Question
+from simulate._runs.plan import Plan, make_plan
+from simulate._runs.workers import Workers
+from simulate._stats import intervals, wording
+from simulate._stats.intervals import Estimate
+from simulate._stats.metrics import Metric
+from simulate._stats.recipe import derived_seed, players
+from tablesdsl._dossier.model import PlayTest
+from tablesdsl._dossier.verdicts import FAILS, HOLDS, NOT_TESTABLE, UNDECIDED, Trying
+from tablesdsl._errors import TablesError
+from tablesdsl._game.game import Game
+
+_RunKey: TypeAlias = tuple[Game, tuple[Agent, Agent]]  # games are equal if their rules are
+
+
+@dataclass(frozen=True)
+class Arm:
+    """One run, with what it takes to repeat it."""
+
+    agents: tuple[str, str]
+    seed: int
+    estimate: Estimate
+    stopped: int  # games cut off at the turn limit
+
+
+@dataclass(frozen=True)
+class Measured:
+    """The figure that is held against the threshold. With a `fault`, the games could not be played."""
+
+    question: Question
+    arms: tuple[Arm, ...] = ()
+    estimate: Estimate = intervals.UNKNOWN
+    fault: str = ""
+
+    def verdict(self, threshold: float | None = None) -> str:
+        """It holds or fails only if the whole 95% interval lies on one side."""
+        if self.fault:
+            return NOT_TESTABLE
+        bar = self.question.threshold if threshold is None else threshold
+        low, high = self.estimate.low, self.estimate.high
+        if self.question.at_least:
+            return HOLDS if low >= bar else FAILS if high < bar else UNDECIDED
+        return HOLDS if high <= bar else FAILS if low > bar else UNDECIDED
+
+    def trying(self) -> Trying:
+        return Trying(self.question.title, "play", self.verdict(), self.fault or self._sentence())
+
+    @property
+    def difference(self) -> str:
+        """The figure less its baseline, whichever way the test points."""
+        sign, found = self.question.sign, self.estimate
+        ends = (sign * found.low, sign * found.high)[::sign]
+        return wording.gap_text(metric_of(self.question), sign * found.value, *ends)
+
+    def _sentence(self) -> str:
+        question, metric = self.question, metric_of(self.question)
+        first, *baseline = (
+            f"{wording.estimate_text(metric, arm.estimate)} with {players(arm.agents)}" for arm in self.arms
+        )
+        figure = f"the {'share' if question.is_share else 'mean number'} of {question.measure} is {first}"
+        if baseline and self.arms[0].agents == self.arms[1].agents:
+            figure += ". These rules have no such ending to seek, so the difference is 0"
+        elif baseline:
+            figure += f" and {baseline[0]}, a difference of {self.difference}"
+        stopped = sum(arm.stopped for arm in dict.fromkeys(self.arms))
+        cut = f" The turn limit stopped {wording.counted(stopped, 'game')}." if stopped else ""
+        return f"{figure}. The dossier's writer asks for {threshold_text(question)}.{cut}"
+
+
+def metric_of(question: Question) -> Metric:
+    return Metric(question.measure, question.measure, "share" if question.is_share else "mean")
+
+
+def threshold_text(question: Question, threshold: float | None = None) -> str:
+    value = round(
+        (question.threshold if threshold is None else threshold) * (100 if question.is_share else 1), 9
+    )
+    unit = "" if not question.is_share else "%" if not question.baseline else " point" + "s" * (value != 1)
+    way = "" if not question.baseline else " more" if question.sign > 0 else " less"
+    return f"at {'least' if question.at_least else 'most'} {value + 0.0:g}{unit}{way}"
+
+
+@dataclass(frozen=True)
+class Playing:
+    """How the games are played. Each pair of agents has a seed of its own, so that runs are independent."""
+
+    games: int
+    seed: int
+    turn_limit: int
+    workers: Workers
+
+    def measure(self, wanted: Iterable[tuple[Game, PlayTest]]) -> dict[tuple[Game, PlayTest], Measured]:
+        questions = {(game, test): Question.of(test) for game, test in wanted}
+        asked: dict[_RunKey, dict[Question, list[int]]] = {}
+        for (game, _), question in questions.items():
+            for agents in question.agents(game._rules):
+                asked.setdefault((game, agents), {})[question] = [0, 0, 0]
+        keys = list(asked)
+        faults: dict[_RunKey, str] = {}
+        for index, chunk in self.workers.chunks([self._plan(*key) for key in keys]):
+            if isinstance(chunk, TablesError):
+                faults[keys[index]] = f"the games could not be played: {chunk}"
+                continue
+            for question, sums in asked[keys[index]].items():
+                each = question.of_each(chunk)
+                sums[0] += int(each.sum())
+                sums[1] += int((each * each).sum())
+                sums[2] += int(chunk["ending"].isin(["turn_limit"]).sum())
+        results = {}
+        for (game, test), question in questions.items():
+            runs = [(game, agents) for agents in question.agents(game._rules)]
+            fault = next((faults[run] for run in runs if run in faults), "")
+            arms = () if fault else tuple(self._arm(question, run[1], *asked[run][question]) for run in runs)
+            results[game, test] = Measured(question, fault=fault) if fault else _measured(question, arms)
+        return results
+
+    def _seed(self, agents: tuple[Agent, Agent]) -> int:
+        return derived_seed(self.seed, "evidence", *agents)
+
+    def _plan(self, game: Game, agents: tuple[Agent, Agent]) -> Plan:
+        seed = self._seed(agents)
+        return make_plan(game, games=self.games, agents=agents, seed=seed, turn_limit=self.turn_limit)
+
+    def _arm(
+        self, question: Question, agents: tuple[Agent, Agent], total: int, squares: int, cut: int
+    ) -> Arm:
+        games = self.games
+        estimate = (
+            intervals.share(total, games) if question.is_share else intervals.mean(games, total, squares)
+        )
+        return Arm((agents[0].name, agents[1].name), self._seed(agents), estimate, cut)
+
+
+def _measured(question: Question, arms: tuple[Arm, ...]) -> Measured:
+    if not question.baseline:
+        return Measured(question, arms, arms[0].estimate)
+    games = arms[0].estimate.games
+    if arms[0].agents == arms[1].agents:  # the very same players, so there is nothing to estimate
+        return Measured(question, arms, Estimate(0.0, 0.0, 0.0, games, 0.0))
+    from simulate._stats.differences import Gap
+
+    gap = Gap(metric_of(question), *(arm.estimate for arm in arms[:: question.sign]))
+    return Measured(question, arms, Estimate(gap.value, *gap.interval(), games, gap.error))

@@ -1,0 +1,207 @@
+"""`simulate.evidence`, and what it returns."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import pandas as pd
+
+import tablesdsl
+from simulate._defaults import SEED, TURN_LIMIT
+from simulate._evidence import GAMES
+from simulate._evidence.case import Hearing, hear, open_case, read_witnesses
+from simulate._evidence.play import Measured, Playing
+from simulate._evidence.report import evidence_report
+from simulate._evidence.survey import Survey
+from simulate._evidence.survey_report import variant_table
+from simulate._reports.blocks import Report
+from simulate._runs.plan import make_plan
+from simulate._runs.workers import Workers
+from simulate._stats.intervals import Estimate
+from simulate._stats.result import Result
+from tablesdsl._dossier.model import Dossier, PlayTest
+from tablesdsl._dossier.verdicts import FAILS, UNDECIDED, Trying, Verdict
+from tablesdsl._errors import TablesError
+from tablesdsl._game.loading import Loadable
+
+
+def evidence(
+    rulesets: Loadable | Iterable[Loadable],
+    *,
+    all_readings: bool = False,
+    without: str | Iterable[str] = (),
+    dossier: str | os.PathLike[str] | None = None,
+    games: int = GAMES,
+    seed: int = SEED,
+    turn_limit: int = TURN_LIMIT,
+    jobs: int | None = None,
+    store: str | os.PathLike[str] | None = None,
+    scheduler: Any = None,
+    progress: bool = False,
+) -> Evidence:
+    """Holds each ruleset against the claims of its dossier, or of the `dossier` given.
+
+    `without` leaves out the claims that have no witness but of these kinds. `all_readings` also tries every
+    combination of the readings that are not named. `games` are played for each figure of a test of play.
+    """
+    sources = (
+        list(rulesets) if isinstance(rulesets, Iterable) and not isinstance(rulesets, str) else [rulesets]
+    )
+    if not sources:
+        raise TablesError("give at least one ruleset to hold against its evidence.")
+    left_out = read_witnesses(without)
+    cases = [open_case(source, dossier, left_out) for source in sources]
+    make_plan(cases[0].ruleset, games=games, seed=seed, turn_limit=turn_limit)  # to check the arguments
+    playing = Playing(games, seed, turn_limit, Workers(jobs, store, scheduler, progress))
+    survey = Survey(cases, playing, progress) if all_readings else None
+    return Evidence(hear(cases, playing), survey, playing, left_out)
+
+
+class Evidence(Result):
+    """The verdicts on the variants named, and with `all_readings` on every other."""
+
+    def __init__(
+        self, hearings: Sequence[Hearing], survey: Survey | None, playing: Playing, without: Sequence[str]
+    ) -> None:
+        self._hearings = hearings
+        self._survey = survey
+        self._playing = playing
+        self._without = without
+
+    @property
+    def claims(self) -> pd.DataFrame:
+        """One row for each claim of each ruleset."""
+        columns = ["ruleset", "id", "verdict", "detail", "statement", "witnesses", "location", "cited_by"]
+        rows = [_claim(hearing, verdict) for hearing in self._hearings for verdict in hearing.verdicts]
+        return pd.DataFrame([{name: _cell(row[name]) for name in columns} for row in rows], columns=columns)
+
+    @property
+    def variants(self) -> pd.DataFrame:
+        """One row for each combination of readings: whether it survives, and the claims that it fails."""
+        if self._survey is None:
+            raise TablesError("only the variants named were tried: ask for all_readings=True.")
+        return variant_table(self._survey)
+
+    def to_dict(self) -> dict[str, Any]:
+        playing = self._playing
+        return {
+            "claims": [
+                _claim(hearing, verdict) for hearing in self._hearings for verdict in hearing.verdicts
+            ],
+            "rulesets": [
+                {
+                    "ruleset": hearing.case.label,
+                    "dossier": _dossier(hearing.case.dossier),
+                    "uncited_claims": hearing.uncited,
+                    "rules_without_claims": list(hearing.unsupported),
+                }
+                for hearing in self._hearings
+            ],
+            "all_readings": _survey(self._survey) if self._survey else None,
+            "without": list(self._without),
+            "games": playing.games,
+            "seed": playing.seed,
+            "turn_limit": playing.turn_limit,
+            "version": tablesdsl.__version__,
+        }
+
+    def __repr__(self) -> str:
+        return f"<Evidence for {', '.join(hearing.case.label for hearing in self._hearings)}>"
+
+    def _report(self) -> Report:
+        return evidence_report(self._hearings, self._survey, self._playing, self._without)
+
+
+def _cell(value: object) -> object:
+    return ", ".join(value) if isinstance(value, list) else value
+
+
+def _dossier(dossier: Dossier) -> dict[str, Any]:
+    return {
+        "name": dossier.name,
+        "title": dossier.title,
+        "work": dossier.work,
+        "sources": list(dossier.sources),
+        "place": dossier.place and str(dossier.place),
+        "date": dossier.date and str(dossier.date),
+        "confidence": dossier.confidence and asdict(dossier.confidence),
+    }
+
+
+def _claim(hearing: Hearing, verdict: Verdict) -> dict[str, Any]:
+    claim = verdict.claim
+    figures = [hearing.measured[test] for test in claim.tests if isinstance(test, PlayTest)]
+    return {
+        "ruleset": hearing.case.label,
+        "id": claim.id,
+        "verdict": verdict.verdict,
+        "detail": verdict.detail,
+        "statement": claim.statement,
+        "quotation": claim.quotation,
+        "witnesses": list(claim.witnesses),
+        "location": claim.location,
+        "second_hand": claim.second_hand,
+        "unchecked": claim.unchecked,
+        "cited_by": list(hearing.citing.get(claim.id, ())),
+        "tests": [_test(test) for test in verdict.tests if test.about != "play"]
+        + [_test(measured.trying()) | _figure(measured) for measured in figures],
+    }
+
+
+def _test(test: Trying) -> dict[str, Any]:
+    entry: dict[str, Any] = {
+        "test": test.test,
+        "about": test.about,
+        "verdict": test.verdict,
+        "detail": test.detail,
+    }
+    if position := test.position:
+        entry |= {"position": position.to_dict(), "mover": position.mover, "pending": list(position.pending)}
+    return entry
+
+
+def _figure(measured: Measured) -> dict[str, Any]:
+    def bounds(estimate: Estimate) -> dict[str, float]:
+        return {"value": estimate.value, "low": estimate.low, "high": estimate.high}
+
+    runs = [{"agents": list(arm.agents), "seed": arm.seed, **bounds(arm.estimate)} for arm in measured.arms]
+    return {"threshold": measured.question.threshold, **bounds(measured.estimate), "runs": runs}
+
+
+def _survey(survey: Survey) -> dict[str, Any]:
+    return {
+        "variants": len(survey.rows),
+        "pass_rules_and_positions": len(survey.candidates),
+        "survivors": [
+            {"readings": row.choices, "undecided": survey.claims(row, UNDECIDED)} for row in survey.survivors
+        ],
+        "fail_in_play": [
+            {"readings": row.choices, "fails": survey.claims(row, FAILS)}
+            for row in survey.candidates
+            if not row.survives
+        ],
+        "readings": [
+            {
+                "reading": name,
+                "value": value,
+                "survivors": survey.surviving(name, value),
+                "always_against": [claim for claim, always in against.items() if always],
+                "sometimes_against": [claim for claim, always in against.items() if not always],
+            }
+            for name, values in survey.axes.items()
+            for value in values
+            for against in [survey.against(name, value)]
+        ],
+        "thresholds": [
+            {
+                "claim": ladder.claim,
+                "test": ladder.question.title,
+                "written": ladder.question.threshold,
+                "steps": [asdict(step) for step in ladder.steps],
+            }
+            for ladder in survey.ladders()
+        ],
+    }

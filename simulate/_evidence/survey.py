@@ -1,0 +1,186 @@
+"""Every combination of readings held against the claims. Readings of one name vary together."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from tqdm import tqdm
+
+from simulate._evidence.case import Case
+from simulate._evidence.grid import Cell, Grid, Part, Values
+from simulate._evidence.measures import Question
+from simulate._evidence.play import Playing
+from tablesdsl._dossier.model import PlayTest
+from tablesdsl._dossier.verdicts import FAILS, HOLDS, UNDECIDED
+from tablesdsl._errors import TablesError
+
+MOST_VARIANTS = 200_000
+_MOST_STEPS = 6  # of a threshold, across the figures measured
+
+
+@dataclass(frozen=True)
+class Row:
+    """One combination, with its variant of each ruleset."""
+
+    choices: dict[str, str]
+    cells: tuple[Cell, ...]
+
+    @property
+    def survives(self) -> bool:
+        return all(cell.stands for cell in self.cells)
+
+
+@dataclass(frozen=True)
+class Step:
+    """Of the combinations played, how many would meet one test at this threshold, and how many survive all."""
+
+    threshold: float
+    holds: int
+    undecided: int
+    survivors: int
+
+
+@dataclass(frozen=True)
+class Ladder:
+    grid: Grid
+    claim: str
+    test: PlayTest
+    question: Question
+    steps: Sequence[Step]
+
+
+class Survey:
+    def __init__(self, cases: Sequence[Case], playing: Playing | None, progress: bool = False) -> None:
+        """Without `playing`, only the claims about rules and positions are tried."""
+        self.pinned = _pinned(cases)
+        self.grids = [Grid(case, self.pinned) for case in cases]
+        self.axes: dict[str, Values] = {}
+        for grid in self.grids:
+            for name, values in grid.axes.items():
+                self.axes[name] = tuple(dict.fromkeys((*self.axes.get(name, ()), *values)))
+        sizes = [math.prod(map(len, (*g.axes.values(), *g.customs.values()))) for g in self.grids]
+        if (size := max(math.prod(map(len, self.axes.values())), *sizes)) > MOST_VARIANTS:
+            raise TablesError(
+                f"these readings have {size:,} combinations, and the limit is {MOST_VARIANTS:,}. "
+                "Fix some of them, as in NAME:reading=value."
+            )
+        total = sum(math.prod(map(len, grid.axes.values())) for grid in self.grids)
+        is_shown = progress and (sys.stderr.isatty() or "ipykernel" in sys.modules)
+        with tqdm(total=total, unit=" variants", leave=False, delay=0.3, disable=not is_shown) as bar:
+            for grid in self.grids:
+                grid.judge(bar.update)
+        self.rows = list(self._rows())
+        self.candidates = [row for row in self.rows if row.survives]  # before any game is played
+        if playing:
+            self._play(playing)
+        self.is_played = any(cell.measured for row in self.candidates for cell in row.cells)
+        self.survivors = [row for row in self.candidates if row.survives]
+
+    def name(self, grid: Grid, part: Part) -> str:
+        """A claim as tables name it."""
+        owner = f"{grid.case.ruleset.name} " if len(self.grids) > 1 else ""
+        return f"{owner}{part.claim}{' (play)' * part.in_play}"
+
+    def claims(self, row: Row, verdict: str) -> list[str]:
+        return [
+            self.name(grid, part)
+            for grid, cell in zip(self.grids, row.cells, strict=True)
+            for part, found in cell.verdicts.items()
+            if found == verdict
+        ]
+
+    def against(self, name: str, value: str) -> dict[str, bool]:
+        """The claims that count against a value: True for those that fail whatever the other readings."""
+        return {
+            self.name(grid, part): always
+            for grid in self.grids
+            if value in grid.axes.get(name, ())
+            for part, always in grid.against(name, value).items()
+        }
+
+    def surviving(self, name: str, value: str) -> int:
+        return sum(row.choices[name] == value for row in self.survivors)
+
+    def hopeless(self) -> list[str]:
+        """The claims that fail wherever they were tried, and so tell no reading from another."""
+        return [
+            self.name(grid, part)
+            for grid in self.grids
+            for part in grid.parts
+            if all(cell.verdicts.get(part, FAILS) == FAILS for cell in grid.cells.values())
+        ]
+
+    def ladders(self) -> Iterator[Ladder]:
+        """For each test of play, the survivors as its threshold moves and the others stay."""
+        for index, grid in enumerate(self.grids):
+            for claim, test in grid.case.play_tests:
+                cells = [row.cells[index] for row in self.candidates]
+                figures = [
+                    m.estimate.value for c in cells for m in c.measured.get(test, ()) if m.estimate.known
+                ]
+                if figures:
+                    question = Question.of(test)
+                    thresholds = _thresholds(question.threshold, min(figures), max(figures))
+                    others = [_passes_others(row, index, test) for row in self.candidates]
+                    steps = [_step(threshold, test, cells, others) for threshold in thresholds]
+                    yield Ladder(grid, self.name(grid, Part(claim.id, False)), test, question, steps)
+
+    def _rows(self) -> Iterator[Row]:
+        for values in itertools.product(*self.axes.values()):
+            choices = dict(zip(self.axes, values, strict=True))
+            yield Row(choices, tuple(grid.cells[grid.at(choices)] for grid in self.grids))
+
+    def _play(self, playing: Playing) -> None:
+        for grid in self.grids:
+            tests = [test for _, test in grid.case.play_tests]
+            games = {
+                values: grid.games(values)
+                for values in dict.fromkeys(grid.at(r.choices) for r in self.candidates)
+            }
+            played = playing.measure(
+                (game, test) for forms in games.values() for game in forms for test in tests
+            )
+            for values, forms in games.items():
+                grid.record(values, {test: [played[game, test] for game in forms] for test in tests})
+
+
+def _pinned(cases: Sequence[Case]) -> dict[str, str]:
+    pinned: dict[str, str] = {}
+    for name, value in (pair for case in cases for pair in case.chosen.items()):
+        if pinned.setdefault(name, value) != value:
+            raise TablesError(
+                f"the reading '{name}' is given as both '{pinned[name]}' and '{value}'. With all readings, "
+                "those of one name vary together: give it one value, or none."
+            )
+    return pinned
+
+
+def _passes_others(row: Row, index: int, test: PlayTest) -> bool:
+    return not any(
+        cell.passes(other) == FAILS
+        for place, cell in enumerate(row.cells)
+        for other in cell.measured
+        if (place, other) != (index, test)
+    )
+
+
+def _step(threshold: float, test: PlayTest, cells: Sequence[Cell], others: Sequence[bool]) -> Step:
+    verdicts = [cell.passes(test, threshold) for cell in cells]
+    survivors = sum(passes and verdict != FAILS for passes, verdict in zip(others, verdicts, strict=True))
+    return Step(threshold, verdicts.count(HOLDS), verdicts.count(UNDECIDED), survivors)
+
+
+def _thresholds(written: float, least: float, most: float) -> list[float]:
+    """The writer's threshold, among round ones that span it and the figures."""
+    least, most = min(least, written), max(most, written)
+    span = (most - least) or abs(written) or 1.0
+    power = 10.0 ** math.floor(math.log10(span / _MOST_STEPS))
+    size = next(power * factor for factor in (1, 2, 5, 10) if span / (power * factor) <= _MOST_STEPS)
+    rounds = range(math.floor(least / size), math.floor(most / size) + 2)
+    return sorted(
+        {written, *(r for step in rounds if not math.isclose(r := round(step * size, 12), written))}
+    )
