@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from simulate._evidence.result import evidence as evidence
     from simulate._runs.faults import ClusterError as ClusterError
     from simulate._runs.faults import StoreError as StoreError
+    from simulate._jupyter import load_ipython_extension as load_ipython_extension
     from simulate._runs.record import GameRecord as GameRecord
     from simulate._runs.record import replay as replay
     from simulate._runs.run import matches as matches
@@ -43,6 +44,7 @@ _HOMES = {
     "compare": "._stats.comparison",
     "evidence": "._evidence.result",
     "ladder": "._stats.ladders",
+    "load_ipython_extension": "._jupyter",
     "load": "._runs.store",
     "matches": "._runs.run",
     "replay": "._runs.record",

@@ -11,13 +11,13 @@ from simulate._reports import method, parts
 from simulate._reports.blocks import Block, Finding, Findings, Listing, Report, Section, Table
 from simulate._reports.of_ladder import LADDER_METHOD, ladder_blocks
 from simulate._stats.comparison import CHANGES, Comparison
-from simulate._stats.differences import ALIKE, DIFFERS, SLIGHT, UNDECIDED
+from simulate._stats.differences import ALIKE, DIFFERS, SLIGHT, UNDECIDED, telling_first
 from simulate._stats.metrics import metric
 from simulate._stats.recipe import command
 from simulate._stats.wording import counted, figures, gap_text, in_sentence, p_text, value_text
 from tablesdsl._errors import listing
 
-_ACROSS = 4  # metrics in one table, to fit a page
+_ACROSS = 3  # metrics in one table, to fit a page
 _SPELT_OUT = 3  # differences given with their figures, where there are many variants
 _MARK = " [changes with the players]"
 
@@ -71,7 +71,8 @@ def _finding(rows: list[dict[Any, Any]], most: int) -> Finding:
         conclusion: [row for row in rows if row["conclusion"] == conclusion]
         for conclusion in (DIFFERS, SLIGHT, ALIKE, UNDECIDED)
     }
-    differing = sorted(by_conclusion[DIFFERS], key=lambda row: -abs(row["difference"]) / row["margin"])
+    by_name = {row["metric"]: row for row in by_conclusion[DIFFERS]}
+    differing = [by_name[name] for name in telling_first(list(by_name))]
     details = [Finding(_sentence(row)) for row in differing[:most]]
     for opening, named in (
         ("It also differs in", differing[most:]),
@@ -134,9 +135,7 @@ def side_by_side(comparison: Comparison) -> Iterator[Table]:
     across = len(shown) if len(runs) <= 4 else _ACROSS
     for start in range(0, len(shown), across):
         caption = f"The variants side by side, with 95% intervals{', continued' * bool(start)}."
-        yield parts.side_by_side(
-            "variants", caption, runs, shown[start : start + across], lambda: comparison.table
-        )
+        yield parts.side_by_side("variants", caption, runs, shown[start : start + across])
 
 
 def differences_table(tests: pd.DataFrame) -> Table:
@@ -177,7 +176,8 @@ def _figures(comparison: Comparison) -> Iterator[Block]:
 
 def _command(comparison: Comparison) -> str:
     agents = ",".join(comparison._by_agents)
-    words = ["tablesdsl", "compare", *(variant.spec for variant in comparison._variants)]
+    words = ["tablesdsl", "compare", *(v.spec for v in comparison._variants if not v.changed_from)]
+    words += ["--each-reading"] * any(variant.changed_from for variant in comparison._variants)
     words += method.play_flags(comparison.summaries[0], comparison.seed, agents, comparison._metrics)
     words += ["--all-pairs"] * comparison._all_pairs
     return command([*words, "--ladder", ",".join(comparison.ladder.agents)] if comparison.ladder else words)

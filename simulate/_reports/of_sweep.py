@@ -9,7 +9,7 @@ import pandas as pd
 
 from simulate._reports import method, parts
 from simulate._reports.blocks import Block, Finding, Findings, Listing, Report, Table
-from simulate._stats.differences import DIFFERS, SLIGHT, UNDECIDED
+from simulate._stats.differences import DIFFERS, SLIGHT, UNDECIDED, telling_first
 from simulate._stats.metrics import metric
 from simulate._stats.recipe import command
 from simulate._stats.sweeps import Sweep
@@ -17,9 +17,10 @@ from simulate._stats.wording import counted, figures, gap_text, in_sentence, p_t
 from tablesdsl._errors import listing
 
 _SHOWN = 10  # interactions and groups; the CSV files have them all
+_HEADLINE = r"ending\.|turns$|first_share|white_share"
 EFFECTS = (
-    "The mean effect of each value against its reading's baseline, with its 95% interval, on the metrics that"
-    " change most. Within the grey band an effect is too small to matter."
+    "The mean effect of each value against its reading's baseline, with its 95% interval, on the chief metrics"
+    " that change. Within the grey band an effect is too small to matter."
 )
 _MATCHED = (
     "An effect is the mean difference between variants that differ in that reading alone. An interaction is"
@@ -65,13 +66,19 @@ def findings(sweep: Sweep) -> Block:
     effects = sweep.effects
     if effects.empty:
         return "Too few variants were played to tell the readings' effects apart. Play a larger sample."
-    size = (effects["effect"].abs() / effects["margin"]).fillna(0) * (effects["conclusion"] == DIFFERS)
-    ordered = effects.loc[size.sort_values(ascending=False, kind="stable").index]
-    return Findings([_finding(str(name), rows) for name, rows in ordered.groupby("reading", sort=False)])
+    differing = effects[effects["conclusion"] == DIFFERS]
+    # First the readings that rank high on many of the metrics that they change.
+    ranks = sweep.ranking.merge(differing[["metric", "reading"]].drop_duplicates())
+    weights = (1 / ranks["rank"]).groupby(ranks["reading"]).sum()
+    by_reading = sorted(effects.groupby("reading", sort=False), key=lambda pair: -weights.get(pair[0], 0))
+    return Findings([_finding(str(name), rows) for name, rows in by_reading])
 
 
 def _finding(reading: str, rows: pd.DataFrame) -> Finding:
-    differing = rows[rows["conclusion"] == DIFFERS].drop_duplicates("metric").to_dict("records")
+    largest = rows[rows["conclusion"] == DIFFERS].sort_values("effect", key=abs, kind="stable")
+    by_name = {row["metric"]: row for row in largest.to_dict("records")}
+    names = telling_first([name for name in rows["metric"].unique() if name in by_name])
+    differing = [by_name[name] for name in names]
     if differing:
         details = [Finding(_effect_sentence(row)) for row in differing[:3]]
         if differing[3:]:
@@ -104,7 +111,7 @@ def _effect(row: dict[Any, Any]) -> str:
 
 
 def _effect_sentence(row: dict[Any, Any]) -> str:
-    return f"{metric(row['metric']).label}: {_effect(row)} with {row['value']} for {row['against']}."
+    return f"{metric(row['metric']).label}: {_effect(row)} with {row['value']} instead of {row['against']}."
 
 
 def ranking_table(sweep: Sweep) -> Table:
@@ -133,7 +140,10 @@ def ranking_table(sweep: Sweep) -> Table:
 
 def interactions_table(sweep: Sweep) -> Block:
     found = sweep.interactions
-    shown = found[found["conclusion"] == DIFFERS].drop_duplicates(["reading", "other_reading"]).head(_SHOWN)
+    real = found[found["conclusion"] == DIFFERS]
+    # How a game ends and how long it takes say more than its lost dice do.
+    real = real.sort_values("metric", key=lambda names: ~names.str.match(_HEADLINE), kind="stable")
+    shown = real.drop_duplicates(["reading", "other_reading"]).head(_SHOWN)
     if shown.empty:
         return "No reading was shown to alter another's effect by enough to matter."
     rows = [
@@ -145,7 +155,9 @@ def interactions_table(sweep: Sweep) -> Block:
         ]
         for r in shown.to_dict("records")
     ]
-    caption = "The strongest interaction of each pair of readings."
+    caption = (
+        "The strongest interaction of each pair of readings: in endings, length or wins where there is one."
+    )
     note = "The figure is how much the two changes together differ from the sum of their separate effects."
     header = ["Change", "Together with", "Metric", "Interaction"]
     return Table("interactions", caption, header, rows, [3], note, lambda: found, keys=2)

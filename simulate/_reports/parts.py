@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from simulate._reports.blocks import Figure, Finding, Findings, Table
@@ -53,6 +53,9 @@ def verdict_findings(summary: Summary) -> list[Finding]:
     found = [verdict_finding(verdict) for verdict in summary.verdicts]
     if not found:
         found.append(Finding(f"in these games of {summary._recipe.players} play.", "Nothing wrong was found"))
+    ruleset, facts = summary._ruleset, summary._facts
+    if summary._unfinished and ruleset and facts and (known := ruleset.stalls(facts.readings)):
+        found.append(Finding(known, "The ruleset's own note on this:"))
     if summary._with_choices is None:
         found.append(Finding("Whether the players have real choices could not be judged."))
     return found
@@ -95,7 +98,6 @@ def side_by_side(
     caption: str,
     summaries: Sequence[Summary],
     metrics: Iterable[Metric],
-    data: Callable[[], pd.DataFrame] | None = None,
 ) -> Table:
     """Runs against metrics. Whichever are fewer go across the page."""
     shown = list(metrics)
@@ -109,6 +111,12 @@ def side_by_side(
         header = ["Variant", *(m.label for m in shown)]
         rows = [[label, *values] for label, values in zip(labels, cells, strict=True)]
     censored = any(s._stopped for s in summaries) and any(m.name.startswith("turns") for m in shown)
+
+    def data() -> pd.DataFrame:
+        from simulate._stats.study import table_of
+
+        return table_of(summaries, [m.name for m in shown])
+
     return Table(name, caption, header, rows, range(1, len(header)), STOPPED_NOTE * censored, data)
 
 

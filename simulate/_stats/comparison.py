@@ -7,7 +7,7 @@ import itertools
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -29,6 +29,7 @@ from simulate._stats.differences import (
 )
 from simulate._stats.intervals import ALPHA
 from simulate._stats.ladders import Ladder, climb
+from simulate._stats.metrics import Metric
 from simulate._stats.playing import Variant, agent_names, play
 from simulate._stats.result import Result
 from simulate._stats.study import Failure
@@ -66,8 +67,8 @@ def compare(
     """Plays each variant, and tests it against the first; with `all_pairs`, against every other.
 
     `agents` is one agent or a list of them. Each plays both sides of every variant, unless it is itself
-    a (White's, Black's) pair. `each_reading` adds every change of one reading. `ladder` names agents,
-    weakest first, whose matches measure skill against luck.
+    a (White's, Black's) pair. `each_reading` adds every change of one reading, tested against the variant
+    that it changes. `ladder` names agents, weakest first, whose matches measure skill against luck.
     """
     variants, failures = study.open_variants(study.flattened(rulesets), each_reading)
     if len(variants) + len(failures) < 2 and not (variants and ladder):
@@ -106,13 +107,12 @@ class Comparison(Result):
     ladder: Ladder | None = None
     _all_pairs: bool = False
     _variants: tuple[Variant, ...] = ()
-    _metrics: str | tuple[str, ...] = field(default=())
+    _metrics: str | tuple[str, ...] = ()
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """One row for each variant and agent, with each metric and its interval."""
-        names = study.all_metrics(self.summaries)
-        return pd.DataFrame([{"ruleset": s.ruleset, **study.row_of(s, names)} for s in self.summaries])
+        return study.table_of(self.summaries, study.all_metrics(self.summaries))
 
     @cached_property
     def differences(self) -> pd.DataFrame:
@@ -149,7 +149,7 @@ class Comparison(Result):
         return f"<Comparison of {len({summary.ruleset for summary in self.summaries})} variants>"
 
     @cached_property
-    def _compared(self) -> list[Any]:
+    def _compared(self) -> list[Metric]:
         return compared_metrics(self.summaries)
 
     @cached_property
@@ -160,7 +160,12 @@ class Comparison(Result):
         return dict(runs)
 
     def _pairs(self, runs: Sequence[Summary]) -> Iterable[tuple[Summary, Summary]]:
-        return itertools.combinations(runs, 2) if self._all_pairs else ((runs[0], run) for run in runs[1:])
+        """Each baseline, with the run that is tested against it."""
+        if self._all_pairs:
+            return itertools.combinations(runs, 2)
+        by_label = {run.ruleset: run for run in runs}
+        bases = {v.label: by_label[v.changed_from] for v in self._variants if v.changed_from in by_label}
+        return ((bases.get(run.ruleset, runs[0]), run) for run in runs[1:])
 
     def _report(self) -> Report:
         from simulate._reports.of_comparison import comparison_report

@@ -41,6 +41,12 @@ def compared_metrics(summaries: Sequence[Summary]) -> list[Metric]:
     return [metric(name) for name in names]
 
 
+def telling_first(names: Sequence[str]) -> list[str]:
+    """The order in which to show metrics that differ. The first of several endings is just the remainder."""
+    is_remainder = len(names) > 1 and names[1].startswith("ending.")
+    return [*names[1:], names[0]] if is_remainder else list(names)
+
+
 def margin(measured: Metric, a: float, b: float) -> float:
     """The largest difference that is taken not to matter."""
     return SHARE_MARGIN if measured.is_percentage else MEAN_MARGIN * max(abs(a), abs(b))
@@ -80,7 +86,8 @@ class Gap:
     @property
     def p(self) -> float:
         if self.metric.kind == "share":
-            return float(test_proportions_2indep(*self._counts, method="agresti-caffo").pvalue)
+            with np.errstate(divide="ignore", invalid="ignore"):  # it also works out ratios, which may be 0/0
+                return float(test_proportions_2indep(*self._counts, method="agresti-caffo").pvalue)
         if not self.error:
             return float(not self.value)
         return 2 * float(stats.t.sf(abs(self.value) / self.error, self._freedom))

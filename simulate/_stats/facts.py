@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Facts:
     fingerprint: str
+    readings: dict[str, str]
     distances: tuple[int, int]  # White's and Black's from winning, at the start
     in_pips: bool
     can_hit: bool
@@ -29,6 +30,7 @@ def facts_of(game: Game) -> Facts:
     leaves_bar = any(move.origin is Zone.BAR for move in rules.all(MoveRule))
     return Facts(
         rules.fingerprint,
+        game.readings,
         (distance(Moment(start, 0)), distance(Moment(start, 1))),
         isinstance(rules.distance, Pips),
         rules.has_contact,

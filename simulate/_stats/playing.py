@@ -41,6 +41,7 @@ class Variant:
     readings: Mapping[str, str]
     label: str
     game: Game | None = None
+    changed_from: str | None = None  # the label of the variant that this is one change away from
 
     @classmethod
     def of(cls, source: Loadable, readings: Mapping[str, object] | None = None) -> Variant:

@@ -46,22 +46,26 @@ def open_variants(
     sources: Iterable[Loadable], each_reading: bool = False
 ) -> tuple[list[Variant], list[Failure]]:
     """Variants with distinct labels. With `each_reading`, each is followed by every change of one reading."""
-    variants, failures = [], []
+    variants: list[Variant] = []
+    failures = []
+    seen: Counter[str] = Counter()
+
+    def add(variant: Variant, changed_from: str | None = None) -> Variant:
+        seen[variant.label] += 1
+        label = variant.label + f" ({seen[variant.label]})" * (seen[variant.label] > 1)
+        variants.append(dataclasses.replace(variant, label=label, changed_from=changed_from))
+        return variants[-1]
+
     for source in sources:
         try:
-            base = Variant.of(source)
+            base = add(Variant.of(source))
         except TablesError as error:
             failures.append(Failure(str(source), None, str(error)))
             continue
-        variants.append(base)
         for name, reading in base.ruleset.readings.items() if each_reading else ():
-            others = (value for value in reading.values if value != base.readings[name])
-            variants += [Variant.of(base.ruleset, {**base.readings, name: value}) for value in others]
-    seen: Counter[str] = Counter()
-    for index, variant in enumerate(variants):
-        seen[variant.label] += 1
-        if seen[variant.label] > 1:
-            variants[index] = dataclasses.replace(variant, label=f"{variant.label} ({seen[variant.label]})")
+            for value in reading.values:
+                if value != base.readings[name]:
+                    add(Variant.of(base.ruleset, {**base.readings, name: value}), base.label)
     return variants, failures
 
 
@@ -105,6 +109,10 @@ def row_of(summary: Summary, names: Iterable[str]) -> dict[str, Any]:
         row |= {name: estimate.value, f"{name}.low": estimate.low, f"{name}.high": estimate.high}
     kinds = dict.fromkeys(verdict.kind for verdict in summary.verdicts)
     return {**row, "playable": summary.playable, "verdicts": " ".join(kinds)}
+
+
+def table_of(summaries: Sequence[Summary], names: Sequence[str]) -> pd.DataFrame:
+    return pd.DataFrame([{"ruleset": summary.ruleset, **row_of(summary, names)} for summary in summaries])
 
 
 def all_metrics(summaries: Iterable[Summary]) -> list[str]:

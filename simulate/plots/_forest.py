@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from simulate._stats import metrics
-from simulate._stats.differences import DIFFERS, SLIGHT
+from simulate._stats.differences import DIFFERS, SLIGHT, telling_first
 from simulate._stats.wording import gap_text
 from simulate.plots import _style as style
 from simulate.plots._style import COLOURS, GREY, INK, MARKERS, PALE
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from simulate._stats.comparison import Comparison
     from simulate._stats.sweeps import Sweep
 
-_PANELS, _PANELS_ACROSS = 6, 3
+_PANELS_ACROSS, _ROWS_FOR_TWO_TIERS = 3, 15
 
 
 @style.styled
@@ -31,14 +31,13 @@ def differences(
 ) -> Figure:
     """Differences with their 95% intervals. A filled mark stands after correction; the band is the margin.
 
-    Without a `metric`, two variants are shown on every metric, and more on those that differ most.
+    Without a `metric`, two variants are shown on every metric, and more on the chief ones that differ.
     """
     table = _table(comparison, "differences", "compare").rename(columns={"difference": "effect"})
-    baselines = table["against"].unique()
-    if len(baselines) == 1:
-        table["row"], axis = table["ruleset"], f"Difference from {style.wrapped(baselines[0], 60)}"
-    else:
-        table["row"], axis = table["ruleset"] + " less " + table["against"], "Difference"
+    baseline = table["against"].iloc[0]
+    others = table["against"] != baseline
+    table["row"] = table["ruleset"].mask(others, table["ruleset"] + " (from " + table["against"] + ")")
+    axis = f"Difference from {style.wrapped(baseline, 60)}" + ", unless stated" * bool(others.any())
     if metric is None and table["row"].nunique() == 1:
         return _every_metric(table, ax)
     return _panels(table, metric, axis, ax)
@@ -73,8 +72,10 @@ def _strength(table: pd.DataFrame) -> pd.Series:
 def _chosen(table: pd.DataFrame, metric: str | Sequence[str] | None, ax: Axes | None) -> list[str]:
     known = list(table.sort_index()["metric"].unique())
     if metric is None:
-        strongest = _strength(table).groupby(table["metric"]).max().nlargest(1 if ax else _PANELS).index
-        return [name for name in known if name in strongest]
+        differing = set(table.loc[table["conclusion"] == DIFFERS, "metric"])
+        names = telling_first([name for name in known if name in differing])
+        panels = 1 if ax else _PANELS_ACROSS * (1 if table["row"].nunique() > _ROWS_FOR_TWO_TIERS else 2)
+        return [*names, *(name for name in known if name not in differing)][:panels]
     names = [metric] if isinstance(metric, str) else list(metric)
     for name in names:
         if name not in known:

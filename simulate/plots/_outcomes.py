@@ -100,7 +100,8 @@ def _histogram(run: Summary, ax: Axes | None) -> Figure:
     if counts:
         # Bars an even number of turns wide, since one side may make the last move far more often.
         span = max(counts) - min(counts) + 1
-        width = 1 if span <= _BARS // 2 else 2 * math.ceil(span / _BARS / 2)
+        bars = min(_BARS, 10 + math.isqrt(run.games))
+        width = 1 if span <= bars // 2 else 2 * math.ceil(span / bars / 2)
         edges = np.arange(min(counts), max(counts) + width + 1, width) - 0.5
         shares = np.array(list(counts.values())) / run.games
         ax.hist(list(counts), edges.tolist(), weights=shares, color=COLOURS[4], ec=INK, linewidth=0.3)
