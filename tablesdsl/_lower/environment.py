@@ -32,6 +32,7 @@ class Setting:
     board: Board
     dice: Dice
     size: int = 0
+    nesting: int = 0  # of the expression in hand
     mentions: list[tuple[str, Word]] = field(default_factory=list)  # rules, labels and endings named
     consulted: dict[str, str] = field(default_factory=dict)  # the readings that the rule in hand has tested
 
@@ -55,7 +56,6 @@ class Environment:
     bindings: Mapping[str, x.Value] = field(default_factory=dict)
     for_opponent: bool = False
     depth: int = 0  # of quantifiers and loops
-    nesting: int = 0
     defining: tuple[str, ...] = ()
 
     def side(self, side: x.Side) -> x.Side:

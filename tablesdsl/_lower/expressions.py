@@ -33,12 +33,20 @@ def truth(node: Node | None, env: Environment) -> x.Expr:
 
 
 def lower(node: Node, env: Environment) -> x.Value:
-    env.setting.grow(node.span)
-    if env.nesting > _limits.NESTING:
+    setting = env.setting
+    setting.grow(node.span)
+    if setting.nesting > _limits.NESTING:
         raise RulesetError(
             f"with its definitions, this is nested more than {_limits.NESTING} deep.", node.span
         )
-    env = replace(env, nesting=env.nesting + 1)
+    setting.nesting += 1
+    try:
+        return _lower(node, env)
+    finally:
+        setting.nesting -= 1
+
+
+def _lower(node: Node, env: Environment) -> x.Value:
     span, parts = node.span, node.parts
     match node.kind:
         case "number":

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Mapping
 
-from lark import Token
-
 from tablesdsl._errors import RulesetError, Source, Span
+from tablesdsl._syntax.table import END
+from tablesdsl._syntax.tree import Word
 
 # Other forms of a keyword, so that rules can be grammatical.
 FORMS = {
@@ -43,15 +43,15 @@ class Lexer:
         self._keywords = keywords
         self._offset = 0
 
-    def next(self, expected: Container[str]) -> Token | None:
-        """The next token, read as one of the `expected` terminals if it can be; None at the end."""
+    def next(self, expected: Container[str]) -> tuple[str, Word]:
+        """The next word with its terminal, which is one of those `expected` if it can be."""
         text = self._source.text
         skipped = _SKIPPED.match(text, self._offset)
         start = skipped.end() if skipped else self._offset
         if start == len(text):
-            return None
+            return END, Word("", Span(self._source, self._offset, self._offset))
         kind, value, self._offset = self._read(text, start, expected)
-        return Token(kind, value, start_pos=start, end_pos=self._offset)
+        return kind, Word(value, Span(self._source, start, self._offset))
 
     def _read(self, text: str, start: int, expected: Container[str]) -> tuple[str, str, int]:
         if text[start] == '"':
