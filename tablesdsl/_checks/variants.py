@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from tablesdsl._checks.examples import try_example
+from tablesdsl._checks.names import missed_edits, undefined_names
 from tablesdsl._errors import RulesetError, Span
 from tablesdsl._game.game import Game
 from tablesdsl._game.ruleset import Ruleset
@@ -32,7 +33,7 @@ class Report:
 
 
 class KnownPart(Game):
-    """The rules that a variant has, playable as far as they go, so that a fragment's examples can be tried."""
+    """The rules that a variant has, playable as far as they go, for the sake of a fragment's examples."""
 
     def __init__(self, ruleset: Ruleset, variant: Variant) -> None:
         self._ruleset, self._variant, self._rules = ruleset, variant, lower_known(variant)
@@ -55,20 +56,21 @@ def check_ruleset(ruleset: Ruleset, chosen: dict[str, str]) -> Report:
             named = " and ".join(f"{name} is {value}" for name, value in choices.items())
             report.add(fault, f"if {named}, " if named else "")
     if not report.faults:
-        _check_edits(ruleset, edits, report)
+        for misspelt in (*missed_edits(ruleset, edits), *undefined_names(ruleset)):
+            report.add(misspelt)
     if not report.faults:
         _try_examples(ruleset, report)
     return report
 
 
 def _variants(ruleset: Ruleset, chosen: dict[str, str]) -> Iterator[dict[str, str]]:
-    """The default, each single change, and what else it takes to reach all the text. Defaults are left out."""
+    """The default, each single change, and what else it takes to reach all the text; as changes only."""
     readings = ruleset.readings
     singles = [(name,) for name in readings]
     groups = [
         tuple(name for name in readings if name in names)
         for document in ruleset._scope.chain
-        for statement in document.all("topic")
+        for statement in document.all("topic", "rule", "ending", "define")
         for names in _governing(statement, frozenset())
     ]
     seen: list[dict[str, str]] = []
@@ -91,6 +93,10 @@ def _governing(node: Node, outer: frozenset[str]) -> Iterator[frozenset[str]]:
     elif node.kind == "conditional":
         outer |= {test.parts[0].text for test in node.parts[0].walk() if test.kind == "choice_is"}
         yield outer
+    elif node.kind in ("rule", "ending", "define"):
+        subjects = (test.parts[0] for test in node.walk() if test.kind == "is_value")
+        yield outer | {subject.parts[0].text for subject in subjects if subject.kind == "name"}
+        return
     for part in node.parts:
         if isinstance(part, Node):
             yield from _governing(part, outer)
@@ -102,14 +108,6 @@ def _members(ruleset: Ruleset, choices: dict[str, str]) -> Iterator[Variant]:
     yield variant
     rotation = next((entry.node.parts for entry in variant.entries if entry.node.kind == "series_games"), ())
     yield from (ruleset._variant(choices, member) for member in range(1, len(rotation)))
-
-
-def _check_edits(ruleset: Ruleset, edits: dict[Span, bool | None], report: Report) -> None:
-    """A misspelt name after `drop` would silently leave the rule in force."""
-    for span, found in edits.items():
-        if not found and span.source is ruleset._document.source:
-            message = f"under no reading does this topic have a rule '{span.text}' at this place."
-            report.add(RulesetError(message, span))
 
 
 def _try_examples(ruleset: Ruleset, report: Report) -> None:

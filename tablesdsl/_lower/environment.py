@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from tablesdsl import _limits
@@ -97,6 +98,18 @@ def bind(name: str, parameters: Node | None, values: list[x.Value], span: Span) 
         form = f"{name}({', '.join(names)})" if names else f"{name}, without brackets"
         raise RulesetError(f"'{name}' takes {len(names)} values here, not {len(values)}: write {form}.", span)
     return dict(zip(names, values, strict=True))
+
+
+@contextmanager
+def blaming(call: Span, name: str) -> Iterator[None]:
+    """Reports a fault in another file's text where it is called for, since the caller's values caused it."""
+    try:
+        yield
+    except RulesetError as fault:
+        if fault.span is None or fault.span.source is call.source:
+            raise
+        inside = f"'{name}' does not work here, at its '{' '.join(fault.span.text.split())}'"
+        raise RulesetError(f"{inside}: {fault.message}", call) from None
 
 
 def whole(word: Word, least: int = 0, most: int = _limits.NUMBER, what: str = "this number") -> int:

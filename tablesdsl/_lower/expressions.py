@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 
 from tablesdsl import _limits
@@ -10,7 +11,7 @@ from tablesdsl._errors import RulesetError, suggestion
 from tablesdsl._ir import expressions as x
 from tablesdsl._ir.bounds import bounds
 from tablesdsl._lower import values
-from tablesdsl._lower.environment import Environment, bind, usable_name, whole
+from tablesdsl._lower.environment import Environment, bind, blaming, usable_name, whole
 from tablesdsl._syntax.tree import Node, Word, parts_of, text_of
 
 ZONES = {
@@ -166,7 +167,8 @@ def _name(node: Node, env: Environment, view: Environment) -> x.Value:
         raise RulesetError(f"'{name.text}' is defined in terms of itself.", name.span)
     _, parameters, wording, body = definition.parts
     bindings = bind(name.text, parameters, given, node.span)
-    value = lower(body, replace(view, bindings=bindings, defining=(*env.defining, name.text)))
+    with blaming(node.span, name.text) if given else nullcontext():
+        value = lower(body, replace(view, bindings=bindings, defining=(*env.defining, name.text)))
     if isinstance(value, x.Stretch):
         plain = wording and not parameters and not view.for_opponent
         return replace(value, wording=wording.text) if plain else value

@@ -13,7 +13,8 @@ from tablesdsl._lower.clauses import THROW_FACTS
 from tablesdsl._lower.environment import Environment, whole
 from tablesdsl._lower.expressions import number, where
 from tablesdsl._lower.values import constant
-from tablesdsl._resolve.variant import Entry
+from tablesdsl._resolve.space import Space
+from tablesdsl._resolve.variant import Entry, Variant
 from tablesdsl._syntax.tree import Node
 
 _NEEDED = {
@@ -50,7 +51,7 @@ def lower_equipment(entries: Mapping[str, Entry], top: Span) -> tuple[dict[str, 
         raise RulesetError(
             f"the two routes must be equally long; {lengths}.", entries["black_route"].node.span
         )
-    facts = {fact.rule: fact for fact in (points, pieces, dice, white, black)}
+    facts: dict[str, c.Clause] = {fact.rule: fact for fact in (points, pieces, dice, white, black)}
     return facts, Board(size, (white.points, black.points)), dice
 
 
@@ -59,7 +60,8 @@ def lower_fact(entry: Entry, pieces: int, env: Environment) -> c.Clause:
     match entry.node.kind:
         case "setup":
             side = int(entry.name.startswith("black"))
-            return c.Setup(entry.name, c.COLOURS[side], lower_piles(parts[1], side, pieces, env))
+            piles = lower_piles(parts[1], side, pieces, env, lent_route=_lent_route(entry, side, env))
+            return c.Setup(entry.name, c.COLOURS[side], piles)
         case "begins":
             if parts[0].phrase not in c.COLOURS:
                 raise RulesetError(
@@ -80,17 +82,38 @@ def lower_fact(entry: Entry, pieces: int, env: Environment) -> c.Clause:
     return c.SeriesCounts(entry.name, parts[0].text)
 
 
+def _lent_route(setup: Entry, side: int, env: Environment) -> tuple[int, ...]:
+    """The route in the game that a set-up is borrowed from; none if it is not borrowed."""
+    variant, donor = env.setting.variant, setup.scope
+    names_points = any(node.kind == "frame" and node.phrase == "points" for node in setup.node.walk())
+    if donor is variant.root or not names_points:
+        return ()
+    shared = {name: variant.space.reading(donor, name) for name in donor.readings}
+    choices = {name: variant.value(reading) for name, reading in shared.items() if reading}
+    colour = c.COLOURS[side]
+    for entry in Variant(donor, Space(donor), choices).entries:
+        if entry.name == f"{colour}_route" and entry.is_fact:
+            return _route(entry.node, colour, _limits.POINTS).points
+    return ()
+
+
 def lower_piles(
-    node: Node, side: int, pieces: int, env: Environment, in_example: bool = False
+    node: Node,
+    side: int,
+    pieces: int,
+    env: Environment,
+    in_example: bool = False,
+    lent_route: tuple[int, ...] = (),
 ) -> tuple[c.Pile, ...]:
     """`all` and `the rest` stand for the pieces that no other pile takes.
 
     In an example a bare number is a board point, and pieces may have changed sides.
+    A point of the `lent_route` stands for the same step of this game's route.
     """
     piles = [
         (whole(amount.parts[0]) if amount.phrase.isdecimal() else None, env.state(state) or x.FREE, place)
         for amount, state, located in (pile.parts for pile in node.parts)
-        for place in _pile_places(located, side, env, in_example)
+        for place in _pile_places(located, side, env, in_example, lent_route)
     ]
     counts = [count for count, _, _ in piles]
     placed = sum(filter(None, counts))
@@ -104,7 +127,9 @@ def lower_piles(
     return tuple(c.Pile(pieces - placed if n is None else n, state, place) for n, state, place in piles)
 
 
-def _pile_places(node: Node, side: int, env: Environment, in_example: bool) -> tuple[int | str, ...]:
+def _pile_places(
+    node: Node, side: int, env: Environment, in_example: bool, lent_route: tuple[int, ...]
+) -> tuple[int | str, ...]:
     board = env.setting.board
     if node.kind == "number":
         if not in_example:
@@ -127,11 +152,14 @@ def _pile_places(node: Node, side: int, env: Environment, in_example: bool) -> t
     first, last = constant(place.first), constant(place.last)
     if first is None or last is None:
         raise RulesetError("a pile stands on a fixed place, which cannot depend on the play.", node.span)
-    numbering = board.numbering(place.frame, side)
-    for end in (first, last):
-        if not 1 <= end <= len(numbering):
-            raise RulesetError(f"this is number {end}, and there are only {len(numbering)}.", node.span)
-    return numbering[first - 1 : last]
+    frame, numbers = place.frame, [*range(first, min(last, first + _limits.POINTS) + 1)]
+    if frame is x.Frame.BOARD and set(numbers) <= set(lent_route):
+        frame, numbers = x.Frame.OWN, [lent_route.index(point) + 1 for point in numbers]
+    numbering = board.numbering(frame, side)
+    for at in numbers:
+        if not 1 <= at <= len(numbering):
+            raise RulesetError(f"this is number {at}, and there are only {len(numbering)}.", node.span)
+    return tuple(numbering[at - 1] for at in numbers)
 
 
 def _runs(node: Node, least: int, most: int, what: str) -> tuple[int, ...]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
+
 from tablesdsl import _limits
 from tablesdsl._errors import RulesetError, Span, listing, suggestion
 from tablesdsl._ir import clauses as c
@@ -9,7 +11,7 @@ from tablesdsl._ir import expressions as x
 from tablesdsl._ir.bounds import token_kinds
 from tablesdsl._ir.rules import Rule, Rules
 from tablesdsl._lower.clauses import lower_clause, lower_ending
-from tablesdsl._lower.environment import Environment, Setting, bind
+from tablesdsl._lower.environment import Environment, Setting, bind, blaming
 from tablesdsl._lower.expressions import lower
 from tablesdsl._lower.facts import lower_equipment, lower_fact
 from tablesdsl._resolve.variant import Entry, Variant
@@ -60,20 +62,22 @@ def _rule(entry: Entry, facts: dict[str, c.Clause], setting: Setting) -> Rule:
         bindings = bind(node.parts[0].text, node.parts[1], given, entry.span)
         env = Environment(setting, entry.scope, bindings)
         wording = text_of(node.parts[2])
-        if node.kind == "rule":
-            if not wording and not node.parts[3:]:
-                raise RulesetError(
-                    "this rule says nothing. Put a colon after it, then its clauses.", node.span
-                )
-            clauses = tuple(lower_clause(entry.name, clause, env) for clause in node.parts[3:])
-        elif entry.name in RESERVED_ENDINGS:
-            raise RulesetError(
-                f"'{entry.name}' is how runs report unfinished games; choose another name.", entry.span
-            )
-        else:
-            clauses = lower_ending(entry.name, node, env)
+        with blaming(entry.span, entry.name) if given else nullcontext():
+            clauses = _clauses(entry, env)
     arguments, readings = tuple(bindings.items()), tuple(setting.consulted.items())
     return Rule(entry.name, entry.topic, clauses, entry.provenance, wording, arguments, readings, node.span)
+
+
+def _clauses(entry: Entry, env: Environment) -> tuple[c.Clause, ...]:
+    node = entry.node
+    if node.kind == "rule":
+        if not any(node.parts[2:]):
+            raise RulesetError("this rule says nothing. Put a colon after it, then its clauses.", node.span)
+        return tuple(lower_clause(entry.name, clause, env) for clause in node.parts[3:])
+    if entry.name in RESERVED_ENDINGS:
+        message = f"'{entry.name}' is how runs report unfinished games; choose another name."
+        raise RulesetError(message, entry.span)
+    return lower_ending(entry.name, node, env)
 
 
 def _check_mentions(rules: Rules, setting: Setting) -> None:

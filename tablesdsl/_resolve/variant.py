@@ -181,10 +181,10 @@ class Variant:
                 dropped = self._named(found, item)
                 found[:] = [entry for index, entry in enumerate(found) if index not in dropped]
             case "replacement" | "insertion":
-                index = self._find(found, item.parts[0])
+                at = self._find(found, item.parts[0])
                 new: list[Entry] = []
                 self._items(new, item.parts[1], context)
-                start = len(found) if index is None else index
+                start = len(found) if at is None else at
                 found[start : start + (item.kind == "replacement")] = new
             case "drop_reading":
                 self.reading(context.scope, item.parts[0])
@@ -284,6 +284,7 @@ def _one_of_each_name(entries: list[Entry]) -> list[Entry]:
         if rival is entry:
             continue
         if not (entry.is_fact and rival.is_fact) or entry.rank == rival.rank:
+            rival, entry = sorted((rival, entry), key=lambda clashing: clashing.rank)
             advice = (
                 "Keep one of them."
                 if entry.is_fact

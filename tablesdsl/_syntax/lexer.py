@@ -67,7 +67,7 @@ class Lexer:
         found = _WORD.match(text, start)
         assert found
         word = found[0].casefold()
-        for form in (word, FORMS.get(word)):
+        for form in (word, FORMS.get(word, word)):
             if form in self._keywords and self._keywords[form] in expected:
                 return self._keywords[form], form, found.end()
         if word[0].isdecimal():
