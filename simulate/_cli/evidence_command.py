@@ -6,7 +6,6 @@ import argparse
 
 from simulate._cli import results
 from simulate._cli.options import add_play_options, play_options
-from simulate._evidence import GAMES
 from tablesdsl._dossier.model import WITNESSES
 from tablesdsl._errors import listing
 
@@ -28,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"leave out the claims that have no other kind of witness: {listing(WITNESSES, 'or')}",
     )
     parser.add_argument("--dossier", metavar="FILE", help="use this dossier, in place of each ruleset's own")
-    add_play_options(parser, GAMES, without=("agents", "first"))
+    add_play_options(parser, without=("agents", "first"))
     results.add_result_options(parser)
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 from simulate._evidence.case import Case
 from simulate._evidence.play import Measured
 from tablesdsl._dossier.model import PlayTest
-from tablesdsl._dossier.verdicts import FAILS, HOLDS, NOT_TESTABLE, UNDECIDED, worst
+from tablesdsl._dossier.verdicts import FAILS, HOLDS, NOT_TESTABLE, UNDECIDED
 from tablesdsl._errors import RulesetError
 from tablesdsl._game.game import Game
 
@@ -19,10 +19,10 @@ _BEST_FIRST = (HOLDS, UNDECIDED, FAILS, NOT_TESTABLE)
 
 
 class Part(NamedTuple):
-    """A claim's tests of play, or its other tests. They stand apart, since not every variant is played."""
+    """One of a claim's tests of play, numbered from 1; or, as 0, all its tests of rules and positions."""
 
     claim: str
-    in_play: bool
+    play: int = 0
 
 
 @dataclass
@@ -59,6 +59,11 @@ class Grid:
             else:
                 (self.customs if reading.custom else self.axes)[name] = reading.values
         self.cells: dict[Values, Cell] = {}
+        self.in_play = {
+            Part(claim.id, number): test
+            for claim in case.claims
+            for number, test in enumerate((test for test in claim.tests if isinstance(test, PlayTest)), 1)
+        }
 
     def judge(self, tick: Callable[[], object]) -> None:
         for values in itertools.product(*self.axes.values()):
@@ -79,9 +84,7 @@ class Grid:
     def record(self, values: Values, measured: dict[PlayTest, list[Measured]]) -> None:
         cell = self.cells[values]
         cell.measured = measured
-        for claim in self.case.claims:
-            if tests := [test for test in claim.tests if isinstance(test, PlayTest)]:
-                cell.verdicts[Part(claim.id, True)] = worst(cell.passes(test) for test in tests)
+        cell.verdicts |= {part: cell.passes(test) for part, test in self.in_play.items()}
 
     def against(self, name: str, value: str) -> dict[Part, bool]:
         """The claims that fail with this value and hold when only it is changed: True if they always fail."""
@@ -103,8 +106,8 @@ class Grid:
     @property
     def parts(self) -> list[Part]:
         tried = {part for cell in self.cells.values() for part in cell.verdicts}
-        every = (Part(claim.id, in_play) for claim in self.case.claims for in_play in (False, True))
-        return [part for part in every if part in tried]
+        order = [claim.id for claim in self.case.claims]
+        return sorted(tried, key=lambda part: (order.index(part.claim), part.play))
 
     def _cell(self, choices: dict[str, str]) -> Cell:
         cell, faults = Cell(), []
@@ -121,7 +124,7 @@ class Grid:
                 continue
             cell.forms += [form] if game else []
             for verdict in (verdict for verdict in verdicts if verdict.tests):
-                found.setdefault(Part(verdict.claim.id, False), []).append(verdict.verdict)
+                found.setdefault(Part(verdict.claim.id), []).append(verdict.verdict)
         cell.fault = faults[0] if len(faults) == len(forms) else ""
         cell.verdicts = {part: best(verdicts) for part, verdicts in found.items()}
         return cell

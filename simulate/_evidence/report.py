@@ -42,10 +42,10 @@ def evidence_report(
 def method(playing: Playing) -> str:
     return (
         f"Each figure is from {counted(playing.games, 'game')} (seed {playing.seed}, turn limit "
-        f"{playing.turn_limit:,}, tablesdsl {tablesdsl.__version__}). A test of play holds or fails only if its "
-        "whole 95% interval lies on one side of the threshold; more games narrow the interval. Intervals are "
-        "not adjusted for the number of tests. Thresholds and agents are the judgement of the dossier's "
-        "writer, and are not in the source: a test can fail because the agent plays worse than people did."
+        f"{playing.turn_limit:,}, tablesdsl {tablesdsl.__version__}). A test of play holds or fails only "
+        "if its whole 95% interval lies on one side of the threshold; more games narrow the interval. "
+        "Intervals are not adjusted for the number of tests. Thresholds and agents are the judgement of the "
+        "dossier's writer, not the source's: a test can fail because an agent plays worse than people did."
     )
 
 

@@ -10,8 +10,7 @@ from typing import Any
 import pandas as pd
 
 import tablesdsl
-from simulate._defaults import SEED, TURN_LIMIT
-from simulate._evidence import GAMES
+from simulate._defaults import GAMES, SEED, TURN_LIMIT
 from simulate._evidence.case import Hearing, hear, open_case, read_witnesses
 from simulate._evidence.play import Measured, Playing
 from simulate._evidence.report import evidence_report

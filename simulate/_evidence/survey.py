@@ -36,7 +36,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Step:
-    """Of the combinations played, how many would meet one test at this threshold, and how many survive all."""
+    """How many of the combinations played meet one test at this threshold, and how many survive all."""
 
     threshold: float
     holds: int
@@ -83,7 +83,7 @@ class Survey:
     def name(self, grid: Grid, part: Part) -> str:
         """A claim as tables name it."""
         owner = f"{grid.case.ruleset.name} " if len(self.grids) > 1 else ""
-        return f"{owner}{part.claim}{' (play)' * part.in_play}"
+        return f"{owner}{part.claim}{f'({part.play})' if part.play else ''}"
 
     def claims(self, row: Row, verdict: str) -> list[str]:
         return [
@@ -117,17 +117,17 @@ class Survey:
     def ladders(self) -> Iterator[Ladder]:
         """For each test of play, the survivors as its threshold moves and the others stay."""
         for index, grid in enumerate(self.grids):
-            for claim, test in grid.case.play_tests:
+            for part, test in grid.in_play.items():
                 cells = [row.cells[index] for row in self.candidates]
                 figures = [
                     m.estimate.value for c in cells for m in c.measured.get(test, ()) if m.estimate.known
                 ]
                 if figures:
                     question = Question.of(test)
-                    thresholds = _thresholds(question.threshold, min(figures), max(figures))
+                    thresholds = _thresholds(question.threshold, max(min(figures), 0), max(*figures, 0))
                     others = [_passes_others(row, index, test) for row in self.candidates]
                     steps = [_step(threshold, test, cells, others) for threshold in thresholds]
-                    yield Ladder(grid, self.name(grid, Part(claim.id, False)), test, question, steps)
+                    yield Ladder(grid, self.name(grid, part), test, question, steps)
 
     def _rows(self) -> Iterator[Row]:
         for values in itertools.product(*self.axes.values()):

@@ -72,17 +72,19 @@ def readings_table(survey: Survey) -> Iterator[Table]:
             rows,
             right=range(2, 2 + len(groups)),
             note="Passing variants fail no claim about rules or positions. A claim counts against a value if "
-            "it fails there, and holds when that reading alone is changed.",
+            "it fails there, and holds when that reading alone is changed."
+            + " A number in brackets is one of a claim's tests of play."
+            * survey.is_played,
             keys=2,
         )
 
 
 def _grouped(claims: Sequence[str]) -> str:
     """Names each ruleset once."""
-    pairs = [claim.replace(" (play)", "\0").rpartition(" ")[::2] for claim in claims]
+    pairs = [claim.rpartition(" ")[::2] for claim in claims]
     groups = itertools.groupby(pairs, key=lambda pair: pair[0])
     text = "; ".join(f"{owner} {', '.join(claim for _, claim in group)}".strip() for owner, group in groups)
-    return text.replace("\0", " (play)") or "-"
+    return text or "-"
 
 
 def _notes(survey: Survey) -> Iterator[Finding | str]:
@@ -110,7 +112,7 @@ def _notes(survey: Survey) -> Iterator[Finding | str]:
         if lacking:
             yield f"The ruleset {name} has no {listing(lacking, 'or')}, and there it takes its own default."
         if faults := [cell.fault for cell in grid.cells.values() if cell.fault]:
-            yield f"Faulty, and so ruled out: {counted(len(faults), 'variant')} of {name}. The first: {faults[0]}"
+            yield f"Ruled out as faulty: {counted(len(faults), 'variant')} of {name}. One: {faults[0]}"
 
 
 def survivors_table(survey: Survey) -> Table:
@@ -153,9 +155,9 @@ def _merged(survey: Survey, shown: Sequence[Row], verdict: str) -> list[tuple[in
 
 def _ladders(survey: Survey, ladders: Sequence[Ladder]) -> Iterator[Block]:
     yield (
-        "Thresholds are the judgement of the dossier's writer. Each table moves one and keeps the rest. Of the "
-        f"{counted(len(survey.candidates), 'variant')} played, it counts those for which that test holds, those "
-        "for which it is undecided, and those that fail no claim at all."
+        "Thresholds are the judgement of the dossier's writer. Each table moves one and keeps the rest. "
+        f"Of the {counted(len(survey.candidates), 'variant')} played, it counts those for which that test "
+        "holds, those for which it is undecided, and those that fail no claim at all."
     )
     for ladder in ladders:
         question = ladder.question

@@ -160,6 +160,8 @@ class _Trial(Trial):
 
     def follows(self, step: Node) -> None:
         start = self._current(step)[0]
+        if start.outcome:
+            raise self._unmet(f"the game is already over: {start.outcome}.", step)
         super().follows(step)
         self.thrown[self.positions[0]] = self.thrown.get(start, start)
 
