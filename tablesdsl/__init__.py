@@ -7,6 +7,10 @@ from tablesdsl._lazy import exporter
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from tablesdsl._diff.difference import Difference as Difference
+    from tablesdsl._diff.difference import diff as diff
+    from tablesdsl._english.explanation import Explanation as Explanation
+    from tablesdsl._english.explanation import explain as explain
     from tablesdsl._errors import IllegalMoveError as IllegalMoveError
     from tablesdsl._errors import LimitError as LimitError
     from tablesdsl._errors import PositionError as PositionError
@@ -24,6 +28,8 @@ if TYPE_CHECKING:
     from tablesdsl._game.ruleset import Ruleset as Ruleset
 
 _HOMES = {
+    "Difference": "._diff.difference",
+    "Explanation": "._english.explanation",
     "Game": "._game.game",
     "IllegalMoveError": "._errors",
     "LimitError": "._errors",
@@ -35,6 +41,8 @@ _HOMES = {
     "Ruleset": "._game.ruleset",
     "RulesetError": "._errors",
     "TablesError": "._errors",
+    "diff": "._diff.difference",
+    "explain": "._english.explanation",
     "load": "._game.loading",
     "names": "._game.loading",
     "parse": "._game.loading",

@@ -102,6 +102,20 @@ class Position:
     def __hash__(self) -> int:
         return hash(self._state.key())
 
+    def to_svg(self) -> str:
+        """The board as a picture. `str()` gives it as text."""
+        from tablesdsl._diagrams.positions import position_svg
+
+        return position_svg(self)
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+    def __str__(self) -> str:
+        from tablesdsl._diagrams.positions import position_text
+
+        return position_text(self)
+
     def __repr__(self) -> str:
         if outcome := self.outcome:
             turn = str(outcome)

@@ -1,0 +1,67 @@
+"""`tablesdsl play`: a game in the terminal."""
+
+from __future__ import annotations
+
+import argparse
+import secrets
+import sys
+
+import tablesdsl
+from simulate._cli.options import add_json_option, whole_number
+from simulate._cli.output import print_json, warn
+from simulate._playing.dialogue import Dialogue
+from simulate._playing.saving import SaveFile, resume
+from simulate._playing.sitting import HUMAN, Sitting
+from tablesdsl._errors import TablesError, listing
+
+_OF_A_NEW_GAME = ("ruleset", "seed", "first")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "ruleset", metavar="RULESET", nargs="?", help="a name or a path, perhaps with readings"
+    )
+    parser.add_argument(
+        "--agents",
+        metavar="A[,B]",
+        help="White and Black: 'human' or an agent. One name is your opponent (default: greedy)",
+    )
+    parser.add_argument("--seed", type=whole_number(0), metavar="S", help="one seed gives the same dice")
+    parser.add_argument(
+        "--first", type=str.casefold, choices=("white", "black"), help="who begins, skipping the opening"
+    )
+    parser.add_argument("--own-dice", action="store_true", help="type in each throw")
+    parser.add_argument(
+        "--save", metavar="FILE", help="keep the game here (default: NAME-game.json, until it ends)"
+    )
+    parser.add_argument("--resume", metavar="FILE", help="go on with a saved game")
+    add_json_option(parser)
+    parser.set_defaults(refuse=parser.error)
+
+
+def execute(args: argparse.Namespace) -> int:
+    if args.resume is None and args.ruleset is None:
+        args.refuse("give a RULESET, or --resume FILE")
+    if args.resume is not None and (
+        given := [name for name in _OF_A_NEW_GAME if getattr(args, name) is not None]
+    ):
+        args.refuse(f"a saved game has its own {listing(given)}")
+    if args.resume is None:
+        seed = secrets.randbelow(10**6) if args.seed is None else args.seed
+        sitting = Sitting(tablesdsl.load(args.ruleset), _players(args.agents or "greedy"), seed, args.first)
+    else:
+        sitting = resume(args.resume, warn)
+        sitting.seat(_players(args.agents) if args.agents else sitting.players)
+    sitting.own_dice |= args.own_dice
+    file = SaveFile(sitting, args.save, args.resume)
+    Dialogue(sitting, file, sys.stderr if args.json else sys.stdout).run()
+    if args.json:
+        print_json({**sitting.summary(), "saved": str(file.path) if file.path.exists() else None})
+    return 0
+
+
+def _players(agents: str) -> tuple[str, str]:
+    names = [name.strip().casefold() for name in agents.split(",")]
+    if len(names) > 2:
+        raise TablesError(f"give your opponent, or White and Black; this is {len(names)} players.")
+    return (HUMAN, names[0]) if len(names) == 1 else (names[0], names[1])

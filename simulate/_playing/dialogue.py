@@ -1,0 +1,215 @@
+"""The conversation at the prompt."""
+
+from __future__ import annotations
+
+import io
+import re
+import shlex
+import sys
+from contextlib import suppress
+from typing import TextIO
+
+import tablesdsl
+from simulate._playing.notation import Blocked, read_hops, resolve, spell
+from simulate._playing.objections import Objections
+from simulate._playing.saving import SaveFile
+from simulate._playing.sitting import HUMAN, Sitting, Step
+from simulate._replays.transcript import UNFINISHED_WORDS, moves_words
+from tablesdsl import Move, TablesError
+from tablesdsl._diagrams.positions import outcome_words, position_scene, status, throw_words
+from tablesdsl._diagrams.text import draw_text
+from tablesdsl._english.words import runs, sentence
+from tablesdsl._ir.clauses import SeriesTarget
+from tablesdsl._pages.document import wrapped
+from tablesdsl._reference.state import VOID
+
+HELP = """\
+Type one move or a whole play, in board points:
+  1/4 1/6     two moves             bar/3  hand/3  22/off   entering, bearing off
+  1/9         one piece, by as many numbers as it takes
+  1/4(2)      the same move twice   22/off with 6           by that number
+  name 5      names a number        decline                 gives up optional numbers
+Or one of these:
+  moves   list the legal moves      undo    take back the last thing typed
+  hint    suggest a play            auto    make that play
+  board   draw the board again      rules   print the rules
+  save    keep the game in a file   quit    save it and stop"""
+_ADVISER = "greedy"
+_SHORT = {"?": "help", "h": "help", "q": "quit", "exit": "quit", "u": "undo", "m": "moves"}
+
+
+class Dialogue:
+    def __init__(self, sitting: Sitting, file: SaveFile, out: TextIO) -> None:
+        self._sitting, self._file, self._out = sitting, file, out
+        self._objections = Objections(sitting.game)
+        self._drawn: object = None
+
+    def run(self) -> None:
+        """However it stops, a game that is not over is saved."""
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace")
+        try:
+            self._greet()
+            self._play()
+        except (EOFError, KeyboardInterrupt):
+            self._say("")
+        finally:
+            self._close()
+
+    def _greet(self) -> None:
+        sitting, rules = self._sitting, self._sitting.game._rules
+        self._say(
+            f"{sitting.game.ruleset.title}. Type 'help' for what you can type, and 'rules' for the rules."
+        )
+        for colour, player, route in zip(
+            ("White", "Black"), sitting.players, rules.board.routes, strict=True
+        ):
+            self._say(
+                f"{colour} ({colour[0]}, {player}) has points {', then '.join(runs(route))} as a route."
+            )
+        if rules.all(SeriesTarget):
+            self._say("This is one game, not a whole match.")
+
+    def _play(self) -> None:
+        sitting = self._sitting
+        while True:
+            position = sitting.position
+            if sitting.ending:
+                self._draw()
+                self._say(self._result())
+                if not any(entry.step.typed for entry in sitting.history):
+                    return
+                if self._ask("Type 'undo' to go back, or press Enter to leave: ").casefold() not in (
+                    "undo",
+                    "u",
+                ):
+                    return
+                self._undo()
+            elif not position.pending and not sitting.own_dice:
+                self._take(Step(sitting.next_dice()))
+            elif position.pending and sitting.player != HUMAN:
+                self._take(Step(moves=sitting.advice(sitting.player)))
+            else:
+                self._prompt()
+
+    def _prompt(self) -> None:
+        self._file.save()
+        self._draw()
+        line = self._ask(f"{status(self._sitting.position).rstrip('.')}> ")
+        word = _SHORT.get(line.casefold(), line.casefold())
+        try:
+            if word in ("help", "moves", "undo", "hint", "auto", "board", "rules", "save", "quit"):
+                getattr(self, f"_{word}")()
+            elif line:
+                self._take(self._typed(line))
+        except Blocked as blocked:
+            for answer in self._objections.to(blocked):
+                self._say(answer)
+        except TablesError as error:
+            self._say(sentence(str(error)))
+
+    def _typed(self, line: str) -> Step:
+        game, position = self._sitting.game, self._sitting.position
+        if not position.pending:
+            if not re.fullmatch(r"\d{1,3}([\s,-]+\d{1,3})*", line):
+                raise TablesError(
+                    f"type the throw, such as {throw_words(game._rules.throws[1 % len(game._rules.throws)])}, or 'help'."
+                )
+            return Step(tuple(sorted(map(int, re.findall(r"\d+", line)), reverse=True)), typed=True)
+        hops = read_hops(line)
+        if hops is None:
+            raise TablesError(
+                f"that is not a move or a command. Type a move such as {game.moves(position)[0]}, or 'help'."
+            )
+        return Step(moves=resolve(game, position, hops), typed=True)
+
+    def _take(self, step: Step) -> None:
+        self._sitting.take(step)
+        _, player, after = self._sitting.history[-1]
+        if step.moves:
+            self._say(f"{player.title()} plays {moves_words(step.moves)}.")
+        else:
+            is_blocked = not after.outcome and (not after.pending or after._state.passed)
+            self._say(f"{player.title()} throws {throw_words(step.dice)}{', and cannot move' * is_blocked}.")
+
+    # ---- Commands
+
+    def _help(self) -> None:
+        print(HELP, file=self._out)
+
+    def _moves(self) -> None:
+        moves = [(move,) for move in self._sitting.game.moves(self._sitting.position)]
+        self._say(
+            f"Legal now: {', '.join(dict.fromkeys(spell(move, moves) for move in moves)) or 'only a throw'}."
+        )
+
+    def _undo(self) -> None:
+        self._say("Taken back." if self._sitting.undo() else "There is nothing to take back.")
+
+    def _hint(self) -> None:
+        self._say(f"The {_ADVISER} agent would play {moves_words(self._advice())}.")
+
+    def _auto(self) -> None:
+        self._take(Step(moves=self._advice(), typed=True))
+
+    def _board(self) -> None:
+        self._drawn = None
+
+    def _rules(self) -> None:
+        print(tablesdsl.explain(self._sitting.game), file=self._out)
+        self._drawn = None
+
+    def _save(self) -> None:
+        self._file.keep()
+        self._say(f"Saved as {self._file.path}, and kept up to date there.")
+
+    def _quit(self) -> None:
+        raise EOFError
+
+    # ---- Speaking and listening
+
+    def _advice(self) -> tuple[Move, ...]:
+        if not self._sitting.position.pending:
+            raise TablesError("the dice must be thrown first.")
+        return self._sitting.advice(_ADVISER)
+
+    def _result(self) -> str:
+        position = self._sitting.position
+        if position.outcome is None:
+            return UNFINISHED_WORDS[self._sitting.ending or ""]
+        void = " The game is void, and should be played again." * (position._state.winner == VOID)
+        return f"{outcome_words(position.outcome)}.{void}"
+
+    def _close(self) -> None:
+        if self._sitting.ending:
+            self._file.finish()
+            return
+        self._file.save()
+        path = str(self._file.path)
+        quoted = f'"{path}"' if sys.platform == "win32" else shlex.quote(path)
+        print(f"The game is saved. Go on with: tablesdsl play --resume {quoted}", file=self._out)
+
+    def _draw(self) -> None:
+        position = self._sitting.position
+        if position != self._drawn:
+            print(f"\n{draw_text(position_scene(position))}", file=self._out)
+            self._drawn = position
+
+    def _say(self, text: str) -> None:
+        indent = " " * (len(text) - len(text.lstrip()))
+        print(wrapped(text, indent, indent), file=self._out)
+
+    def _ask(self, prompt: str) -> str:
+        if sys.stdin is None:
+            raise EOFError
+        if self._out is sys.stdout and sys.stdin.isatty():
+            with suppress(ImportError):
+                import readline  # noqa: F401 (importing it gives input() line editing)
+            return input(prompt).strip()
+        print(prompt, end="", file=self._out, flush=True)
+        line = sys.stdin.readline()
+        if not line:
+            raise EOFError
+        if not sys.stdin.isatty():  # nothing has echoed it
+            self._say(line.strip()[:200])
+        return line.strip()

@@ -1,0 +1,120 @@
+"""Keeps a game in a file, as its throws and moves, and takes it up again."""
+
+from __future__ import annotations
+
+import itertools
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+import tablesdsl
+from simulate._files import write_atomically
+from simulate._playing.sitting import Sitting, Step
+from tablesdsl import Move, TablesError
+from tablesdsl._english.wordings import is_library_path
+from tablesdsl._resolve.library import shipped_document
+
+FORMAT, VERSION = "tablesdsl game", 1
+_MOVE_FIELDS = ("source", "target", "die", "hit", "kind", "rule", "label")
+
+
+class SaveFile:
+    """A file that nobody named lasts only until its game ends."""
+
+    def __init__(self, sitting: Sitting, asked: str | None, resumed: str | None) -> None:
+        self._sitting = sitting
+        named = resumed if asked is None else asked
+        self._is_temporary = named is None
+        self.path = self._unused(Path()) if named is None else Path(named)
+        if asked is not None and self.path.exists() and not (resumed and self.path.samefile(resumed)):
+            raise TablesError(
+                f"{asked} exists already. Go on with it by --resume, or save under another name."
+            )
+        if asked is not None:
+            self._write()
+
+    def save(self) -> None:
+        try:
+            self._write()
+        except TablesError:
+            self.path = self._unused(platformdirs.user_data_path("tablesdsl"))
+            self._write()
+
+    def keep(self) -> None:
+        self._is_temporary = False
+        self.save()
+
+    def finish(self) -> None:
+        if self._is_temporary:
+            self.path.unlink(missing_ok=True)
+        else:
+            self.save()
+
+    def _unused(self, folder: Path) -> Path:
+        stem = f"{self._sitting.game.name}-game"
+        paths = (folder / f"{stem}{f'-{n}' * (n > 1)}.json" for n in itertools.count(1))
+        return next(path for path in paths if not path.exists())
+
+    def _write(self) -> None:
+        sitting, ruleset = self._sitting, self._sitting.game.ruleset
+        document = {
+            "format": FORMAT,
+            "version": VERSION,
+            "ruleset": ruleset.name,
+            "path": None if is_library_path(ruleset.path) else str(Path(ruleset.path).absolute()),
+            "readings": sitting.game.readings,
+            "fingerprint": sitting.game._rules.fingerprint,
+            "agents": list(sitting.players),
+            "seed": sitting.seed,
+            "first": sitting.first,
+            "own_dice": sitting.own_dice,
+            "steps": [_step_dict(entry.step) for entry in sitting.history],
+        }
+        write_atomically(self.path, json.dumps(document) + "\n")
+
+
+def resume(path: str, warn: Callable[[str], None]) -> Sitting:
+    try:
+        saved = json.loads(Path(path).read_bytes())
+    except (ValueError, RecursionError):
+        saved = None
+    if not isinstance(saved, dict) or saved.get("format") != FORMAT:
+        raise TablesError(f"{path} is not a game saved by 'tablesdsl play'.")
+    if saved.get("version") != VERSION:
+        raise TablesError(
+            f"{path} is in version {saved.get('version')} of the format, and this program reads {VERSION}."
+        )
+    try:
+        return _replayed(saved, Path(path), warn)
+    except TablesError as error:
+        raise TablesError(f"{path} cannot be taken up again: {error}") from None
+    except (KeyError, TypeError, ValueError, AttributeError):
+        raise TablesError(f"{path} is damaged: a part of the game is missing or malformed.") from None
+
+
+def _replayed(saved: dict[str, Any], path: Path, warn: Callable[[str], None]) -> Sitting:
+    if saved["path"] is None:
+        ruleset = tablesdsl.Ruleset(shipped_document(saved["ruleset"]))
+    else:  # it may have been moved together with the game
+        own = Path(saved["path"])
+        beside = path.parent / own.name
+        ruleset = tablesdsl.ruleset(beside if beside.exists() and not own.exists() else own)
+    white, black = map(str, saved["agents"])
+    sitting = Sitting(ruleset.game(saved["readings"]), (white, black), int(saved["seed"]), saved["first"])
+    sitting.own_dice = bool(saved["own_dice"])
+    if sitting.game._rules.fingerprint != saved["fingerprint"]:
+        warn(
+            "the rules have changed since this game was saved; it goes on only if its moves are still legal."
+        )
+    for step in saved["steps"]:
+        moves = tuple(Move(**{name: move[name] for name in _MOVE_FIELDS}) for move in step["moves"])
+        sitting.take(Step(tuple(step["dice"]), moves, bool(step["typed"])))
+    return sitting
+
+
+def _step_dict(step: Step) -> dict[str, object]:
+    moves = [{name: getattr(move, name) for name in _MOVE_FIELDS} for move in step.moves]
+    return {"dice": list(step.dice), "moves": moves, "typed": step.typed}

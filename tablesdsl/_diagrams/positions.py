@@ -1,0 +1,47 @@
+"""A position as a diagram, with a line that says where the game stands."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tablesdsl._diagrams.scene import Scene, state_scene
+from tablesdsl._diagrams.svg import draw_svg
+from tablesdsl._diagrams.text import draw_text
+from tablesdsl._errors import listing
+
+if TYPE_CHECKING:
+    from tablesdsl._game.position import Outcome, Position
+
+
+def position_scene(position: Position) -> Scene:
+    return state_scene(position._game._rules, position._state)
+
+
+def position_text(position: Position) -> str:
+    return f"{draw_text(position_scene(position))}\n{status(position)}"
+
+
+def position_svg(position: Position) -> str:
+    return draw_svg(position_scene(position), status(position), captioned=True)
+
+
+def status(position: Position) -> str:
+    if position.outcome:
+        return f"{outcome_words(position.outcome)}."
+    player = position.decider.title()
+    if not position.pending:
+        return f"{player} to throw."
+    numbers = listing(number or "a number yet to be named" for number in position.pending)
+    whose = f" with {position.mover.title()}'s pieces" if position.mover != position.decider else ""
+    return f"{player} to play {numbers}{whose}."
+
+
+def outcome_words(outcome: Outcome) -> str:
+    ending = outcome.ending.replace("_", " ")
+    if outcome.winner:
+        return f"{outcome.winner.title()} wins {outcome.score} ({ending})"
+    return f"No winner ({ending})"
+
+
+def throw_words(dice: tuple[int, ...]) -> str:
+    return "-".join(map(str, dice))

@@ -1,0 +1,119 @@
+"""What a diagram shows, whether it is drawn as text or as SVG."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tablesdsl._ir.clauses import Points, Setup
+from tablesdsl._ir.expressions import FREE
+from tablesdsl._ir.rules import Rules
+from tablesdsl._reference.state import State
+
+PLAYERS = ("White", "Black")
+HOLDINGS = {"hand": "in hand", "bar": "on the bar", "off": "off"}
+TABLE = 6  # points between the divisions of a row
+TALLEST = 5  # pieces drawn on one point; a taller pile shows its count
+
+
+class Stack(NamedTuple):
+    side: int
+    state: str
+    pieces: int
+
+
+@dataclass(frozen=True)
+class Scene:
+    rows: tuple[tuple[int | None, ...], ...]  # the far row first, each from the left; None is a gap
+    stacks: Mapping[int | str, tuple[Stack, ...]] = field(default_factory=dict)  # the lowest first
+    holdings: tuple[str, ...] = ()
+    states: tuple[str, ...] = ()  # those other than free
+    routes: tuple[tuple[int, ...], ...] = ()  # only if they are to be drawn
+
+    @property
+    def table(self) -> int:
+        """How many columns stand together."""
+        width = len(self.rows[0])
+        return TABLE if width % TABLE == 0 else width
+
+    def hangs(self, row: int) -> bool:
+        """Whether a row's pieces are stacked downwards from its edge."""
+        return row == 0 and len(self.rows) > 1
+
+    def describe(self) -> str:
+        """The position in words, for those who cannot see the picture."""
+        sides = [
+            ", ".join(
+                describe_stack(stack, place)
+                for place, stacks in self.stacks.items()
+                for stack in stacks
+                if stack.side == side
+            )
+            for side in (0, 1)
+        ]
+        return " ".join(f"{name}: {held}." for name, held in zip(PLAYERS, sides, strict=True) if held)
+
+
+def describe_stack(stack: Stack, place: int | str) -> str:
+    state = "" if stack.state == FREE else f" {stack.state.replace('_', ' ')}"
+    return f"{stack.pieces}{state} {HOLDINGS[place] if isinstance(place, str) else f'on point {place}'}"
+
+
+def heights(stacks: tuple[Stack, ...]) -> list[int]:
+    """How many pieces of each stack to draw, so that they fit on their point."""
+    drawn = [min(stack.pieces, TALLEST) for stack in stacks]
+    while sum(drawn) > TALLEST and max(drawn) > 1:
+        drawn[drawn.index(max(drawn))] -= 1
+    return drawn
+
+
+def lay_out(points: Points) -> tuple[tuple[int | None, ...], ...]:
+    """The numbers wind from the near left corner; on three rows they begin in the middle, as in Rome."""
+    rows = []
+    for index, first in enumerate(range(1, points.count + 1, points.row)):
+        row = tuple(point if point <= points.count else None for point in range(first, first + points.row))
+        rows.append(row[::-1] if index % 2 else row)
+    return (rows[1], rows[0], rows[2]) if len(rows) == 3 else tuple(reversed(rows))
+
+
+def route_scene(rules: Rules) -> Scene:
+    return Scene(lay_out(rules.all(Points)[0]), routes=rules.board.routes)
+
+
+def start_scene(rules: Rules) -> Scene:
+    piles = (
+        (pile.place, Stack(side, pile.state, pile.count))
+        for side, setup in enumerate(rules.setups if rules.all(Setup) else ())
+        for pile in setup.piles
+    )
+    return _scene(rules, piles)
+
+
+def state_scene(rules: Rules, state: State) -> Scene:
+    counts = iter(state.counts)
+    piles = (
+        (place, Stack(side, name, next(counts)))
+        for side in (0, 1)
+        for name in rules.states
+        for place in rules.board.places[side]
+    )
+    return _scene(rules, piles)
+
+
+def _scene(rules: Rules, piles: Iterable[tuple[int | str, Stack]]) -> Scene:
+    totals: dict[int | str, dict[tuple[int, str], int]] = {}
+    for place, (side, state, pieces) in piles:
+        if pieces:
+            held = totals.setdefault(place, {})
+            held[side, state] = held.get((side, state), 0) + pieces
+    stacks = {
+        place: tuple(
+            Stack(*kind, totals[place][kind])
+            for kind in sorted(totals[place], key=lambda kind: (kind[1] == FREE, kind))
+        )
+        for place in (*range(1, rules.board.points + 1), *HOLDINGS)
+        if place in totals
+    }
+    holdings = tuple(name for name in HOLDINGS if name in rules.holdings or name in stacks)
+    return Scene(lay_out(rules.all(Points)[0]), stacks, holdings, rules.states[1:])

@@ -1,0 +1,1 @@
+"""Where two variants differ: in their rules, and in a position that shows it."""

@@ -1,0 +1,102 @@
+"""The rules that differ between two variants. Names, wording and provenance make no difference."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from tablesdsl._english.clauses import is_idle
+from tablesdsl._english.known import Known
+from tablesdsl._english.rules import Said, say_rules
+from tablesdsl._ir import clauses as c
+from tablesdsl._ir.rules import TOPICS, Rule
+
+_ORDERED = (c.Hook, c.Ending, c.Duty)  # the clauses whose order has a meaning
+
+
+@dataclass(frozen=True)
+class Change:
+    """What each side has in one topic that the other has not."""
+
+    topic: str
+    sides: tuple[tuple[Said, ...], tuple[Said, ...]]
+    unknown: tuple[bool, bool]
+    reordered: bool = False  # the same rules, which act in another order
+
+
+def find_changes(a: Known, b: Known) -> list[Change]:
+    said = [say_rules(a), say_rules(b)]
+    only = [_lacking(said[0], said[1]), _lacking(said[1], said[0])]
+    only = [_told_apart(only[0], only[1], a), _told_apart(only[1], only[0], b)]
+    moved = _reordered(said[0], said[1])
+    changes = []
+    for topic in TOPICS:
+        first, second = (tuple(one for one in side if one.rule.topic == topic) for side in only)
+        unknown = (topic in a.setting.variant.holes, topic in b.setting.variant.holes)
+        # A rule that is only words is worth showing beside a real difference, but is not one.
+        if (
+            any(one.rule.clauses or not one.rule.wording for one in first + second)
+            or unknown[0] != unknown[1]
+        ):
+            changes.append(Change(topic, (first, second), unknown))
+        if moved[0] and moved[0][0].rule.topic == topic:
+            changes.append(Change(topic, moved, (False, False), reordered=True))
+    return changes
+
+
+def _content(said: Said) -> object:
+    live = tuple(_plain(clause) for clause in said.rule.clauses if not is_idle(clause))
+    return live or said.text
+
+
+def _plain(clause: c.Clause) -> object:
+    if isinstance(clause, c.Setup):
+        return clause.colour, tuple(
+            sorted((str(pile.place), pile.state, pile.count) for pile in clause.piles)
+        )
+    return replace(clause, rule="")
+
+
+def _lacking(these: dict[str, Said], those: dict[str, Said]) -> list[Said]:
+    """Each rule of `those` answers for only one of `these`, and for its namesake if it can."""
+    namesakes = {
+        name for name, one in these.items() if name in those and _content(one) == _content(those[name])
+    }
+    spare = [_content(one) for name, one in those.items() if name not in namesakes]
+    lacking = []
+    for one in (one for name, one in these.items() if name not in namesakes):
+        if _content(one) in spare:
+            spare.remove(_content(one))
+        else:
+            lacking.append(one)
+    return lacking
+
+
+def _told_apart(these: list[Said], those: list[Said], known: Known) -> list[Said]:
+    """Where two different rules have the same English, spells out what each does."""
+    alike = {one.text for one in these if not one.exactly} & {one.text for one in those}
+    literal = say_rules(known, literal=True) if alike else {}
+    return [replace(one, exactly=literal[one.rule.name].text) if one.text in alike else one for one in these]
+
+
+def _reordered(a: dict[str, Said], b: dict[str, Said]) -> tuple[tuple[Said, ...], tuple[Said, ...]]:
+    for kind in _ORDERED:
+        first, second = (
+            [
+                one
+                for one in these.values()
+                if _has(one.rule, kind) and _content(one) in map(_content, those.values())
+            ]
+            for these, those in ((a, b), (b, a))
+        )
+        moved = [
+            (one, other)
+            for one, other in zip(first, second, strict=False)
+            if _content(one) != _content(other)
+        ]
+        if moved:
+            return tuple(one for one, _ in moved), tuple(other for _, other in moved)
+    return (), ()
+
+
+def _has(rule: Rule, kind: type[c.Clause]) -> bool:
+    return any(isinstance(clause, kind) for clause in rule.clauses)

@@ -1,0 +1,175 @@
+"""Makes up positions: at random, and by working towards the conditions of the rules that differ."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Iterator
+
+from tablesdsl._diff.goals import Goal
+from tablesdsl._diff.pair import Pair, Throw
+from tablesdsl._diff.sketches import Kind, Sketch, sketch_of
+from tablesdsl._ir import expressions as x
+from tablesdsl._reference.meaning import Function, Moment
+
+_TEMPERATURE = 0.12
+_AVOIDANCE = 8  # so that a climb does not settle where both games end alike
+_PATIENCE = 400  # changes without progress, after which a climb is given up
+
+
+class Builder:
+    def __init__(self, pair: Pair, chance: random.Random) -> None:
+        self._pair, self._chance = pair, chance
+        rules = [game._rules for game in pair.games]
+        self._start = sketch_of(pair.games[0], pair.engines[0].start(0))
+        self._routes = rules[0].board.routes
+        self._faces = sorted({face for throw in pair.throws for face in throw if face})
+        self._holdings = sorted(rules[0].holdings & rules[1].holdings)
+        self._counters = list(dict.fromkeys(n for r in rules for n in r.counters if n.lifetime != "turn"))
+        self._states = [name for name in rules[0].states[1:] if name in rules[1].states]
+
+    def scattered(self, bears_off: bool = True) -> Sketch:
+        """Each side in a few piles or many, on some stretch of its route."""
+        chance = self._chance
+        sketch = Sketch({}, {}, chance.randrange(2))
+        for side, route in enumerate(self._routes):
+            total = sum(self._start.pieces[kind] for kind in self._start.kinds(side))
+            first = chance.choice([0, chance.randrange(len(route)), max(0, len(route) - 6)])
+            taken = {kind.place for kind in sketch.pieces}
+            free: list[int | str] = [point for point in route[first:] if point not in taken] or [route[0]]
+            places = chance.sample(free, min(len(free), chance.choice([1, 2, 4, 7])))
+            places += [name for name in self._holdings if name != "off" and chance.random() < 0.25]
+            off = (
+                chance.randrange(total)
+                if bears_off and "off" in self._holdings and chance.random() < 0.1 + first / 40
+                else 0
+            )
+            for place in ["off"] * off + chance.choices(places, k=total - off):
+                kind = Kind(side, x.FREE, place)
+                sketch.pieces[kind] = sketch.pieces.get(kind, 0) + 1
+        for _ in range(chance.randrange(3)):
+            self._change_counter(sketch)
+            self._change_state(sketch)
+        return sketch
+
+    def climb(self, goal: Goal) -> Sketch | None:
+        """A position in which the goal's condition holds for the thrower, found by annealing."""
+        chance, sketch = self._chance, self.scattered(goal.bears_off)
+        holdings = [name for name in self._holdings if goal.bears_off or name != "off"]
+        move, escapes = self._any_move(), [chance.choice(ways) for ways in goal.escapes]
+        short, best, idle = math.inf, math.inf, 0
+        while idle < _PATIENCE:
+            changed, other = (
+                (sketch, self._any_move())
+                if chance.random() < 0.05
+                else (self._changed(sketch, holdings), move)
+            )
+            most = short + chance.expovariate(1 / _TEMPERATURE)
+            if (new := self._shortfall(goal, escapes, changed, other, most)) < most:
+                sketch, move, short = changed, other, new
+            best, idle = (short, 0) if short < best else (best, idle + 1)
+            if short == 0:
+                return sketch
+        return None
+
+    def just_before(self, sketch: Sketch) -> Iterator[tuple[Sketch, Throw]]:
+        """Positions from which one move could lead to this one, each with a throw that has that number."""
+        options = [(kind, die, hit) for kind in sketch.pieces for die in self._faces for hit in (False, True)]
+        self._chance.shuffle(options)
+        for kind, die, hit in sorted(options, key=lambda option: option[0].side != sketch.thrower):
+            route, waiting = self._routes[kind.side], Kind(1 - kind.side, x.FREE, "bar")
+            step = (
+                len(route) if kind.place == "off" else route.index(kind.place) if kind.place in route else -2
+            )
+            if step - die < -1 or (hit and waiting not in sketch.pieces):
+                continue
+            before = sketch.copy()
+            before.thrower = kind.side
+            before.shift(kind, kind._replace(place=route[step - die] if step >= die else "bar"))
+            if hit:
+                before.shift(waiting, waiting._replace(place=kind.place))
+                before.counters = {key: max(0, value - 1) for key, value in sketch.counters.items()}
+            # Equal dice give the fewest plays.
+            throws = [throw for throw in self._pair.throws if die in throw]
+            yield before, min(self._chance.choices(throws, k=30), key=lambda throw: len(set(throw)))
+
+    def simpler(self, sketch: Sketch) -> Iterator[Sketch]:
+        """The position with one pile or one counter fewer."""
+        for key in sketch.counters:
+            yield Sketch(
+                dict(sketch.pieces), {k: v for k, v in sketch.counters.items() if k != key}, sketch.thrower
+            )
+        by_size = sorted(sketch.pieces, key=sketch.pieces.__getitem__)
+        for source in by_size:
+            larger = (kind for kind in reversed(by_size) if kind[:2] == source[:2] and kind != source)
+            for target in list(larger)[:2]:
+                merged = sketch.copy()
+                merged.shift(source, target, sketch.pieces[source])
+                yield merged
+
+    def _any_move(self) -> tuple[int, int]:
+        return self._chance.randrange(len(self._routes[0]) + 1), self._chance.choice(self._faces)
+
+    def _shortfall(
+        self, goal: Goal, escapes: list[Function], sketch: Sketch, move: tuple[int, int], most: float
+    ) -> float:
+        """0 at the goal. The reckoning stops once it is past `most`."""
+        pair, (source, die) = self._pair, move
+
+        def moment(side: int) -> Moment:
+            return Moment(sketch.state(pair.games[side]), sketch.thrower, None, source, source + die, die)
+
+        pair.work += 1
+        if not all(map(sketch.fits, pair.games)):
+            return math.inf
+        own = moment(goal.side)
+        short: float = goal.distance(own)
+        for side in goal.immobile if 0 < short < most else ():
+            # Each move fewer is progress, even while every number can still be played.
+            tries = (Moment(own.state, own.side(side), die=face) for face in self._faces)
+            short += sum(0.5 for one in tries for _ in pair.engines[goal.side].moves.with_number(one))
+        if short < most and escapes:
+            other = moment(1 - goal.side)
+            short += _AVOIDANCE * sum(min(1, escape(other)) for escape in escapes)
+        return short if short < most and pair.set_up(sketch) else math.inf
+
+    def _changed(self, sketch: Sketch, holdings: list[str]) -> Sketch:
+        chance, changed = self._chance, sketch.copy()
+        roll, side = chance.random(), chance.randrange(2)
+        if roll < 0.1 and self._counters:
+            self._change_counter(changed)
+        elif roll < 0.2 and self._states:
+            self._change_state(changed)
+        elif kinds := changed.kinds(side):
+            places: list[int | str] = (
+                [kind.place for kind in kinds] if roll > 0.75 else [*self._routes[side], *holdings * 2]
+            )
+            target = Kind(side, x.FREE, chance.choice(places))
+            if 0.2 < roll < 0.27:
+                for kind in kinds:
+                    changed.shift(kind, target, sketch.pieces[kind])
+                return changed
+            for _ in range(chance.choice([1, 2])):
+                kinds = changed.kinds(side)
+                # Two pieces on a point are likely to be there for a reason.
+                weights = [0.3 if changed.pieces[kind] == 2 else changed.pieces[kind] for kind in kinds]
+                source = chance.choices(kinds, weights)[0]
+                changed.shift(source, target, chance.choice([1, 1, 1, 1, changed.pieces[source]]))
+        return changed
+
+    def _change_counter(self, sketch: Sketch) -> None:
+        if self._counters:
+            counter = self._chance.choice(self._counters)
+            key = (counter.name, self._chance.randrange(2) if counter.lifetime == "player" else 0)
+            value = sketch.counters.get(key, counter.initial)
+            sketch.counters[key] = (
+                1 - value if counter.is_flag else max(0, value + self._chance.randint(-2, 3))
+            )
+
+    def _change_state(self, sketch: Sketch) -> None:
+        """Half the time an enemy piece is put on top, for a state that is a way of being held down."""
+        if self._states:
+            kind = self._chance.choice(list(sketch.pieces))
+            sketch.shift(kind, kind._replace(state=self._chance.choice(self._states)))
+            if (enemies := sketch.kinds(1 - kind.side)) and self._chance.random() < 0.5:
+                sketch.shift(self._chance.choice(enemies), Kind(1 - kind.side, x.FREE, kind.place))

@@ -1,0 +1,149 @@
+"""The difference between two variants, as a document."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from tablesdsl._diagrams.scene import start_scene
+from tablesdsl._diff.blame import responsible
+from tablesdsl._diff.changes import Change, find_changes
+from tablesdsl._diff.pair import Pair
+from tablesdsl._diff.search import Search, Searched
+from tablesdsl._diff.witness import LETTERS, Witness
+from tablesdsl._english.explanation import rule_item
+from tablesdsl._english.framing import HEADINGS
+from tablesdsl._english.known import known_rules
+from tablesdsl._errors import TablesError, listing
+from tablesdsl._game.game import Game
+from tablesdsl._game.loading import Loadable, open_with_readings
+from tablesdsl._ir.clauses import Distance
+from tablesdsl._pages.blocks import Block, Figure, Heading, Item, Paragraph
+from tablesdsl._pages.document import Document
+
+_BEYOND_A_THROW = {
+    "setup": "how the pieces are set out",
+    "opening": "who begins",
+    "series": "how a match is played",
+}
+
+
+def diff(a: Loadable, b: Loadable, /, *, seed: int = 0, effort: int = 1) -> Difference:
+    """The rules that differ, and a position and a throw that show it. `effort` multiplies the search."""
+    for name, value, least in (("seed", seed, 0), ("effort", effort, 1)):
+        if not isinstance(value, int) or value < least:
+            raise TablesError(f"{name} must be a whole number of {least} or more, not {value!r}.")
+    return Difference(a, b, seed, effort)
+
+
+class Difference(Document):
+    """Where two variants differ. `tablesdsl.diff` makes one."""
+
+    def __init__(self, a: Loadable, b: Loadable, seed: int, effort: int) -> None:
+        opened = [(ruleset, ruleset._variant(named)) for ruleset, named in map(open_with_readings, (a, b))]
+        self._labels = [ruleset._label(variant.choices) for ruleset, variant in opened]
+        if opened[0][0].name == opened[1][0].name and opened[0][0].path != opened[1][0].path:
+            self._labels = [
+                f"{label} ({one.path})" for label, (one, _) in zip(self._labels, opened, strict=True)
+            ]
+        self._changes = find_changes(*(known_rules(variant) for _, variant in opened))
+        is_playable = not any(variant.holes or ruleset._document.is_library for ruleset, variant in opened)
+        self._games = [Game(ruleset, variant) for ruleset, variant in opened] if is_playable else []
+        self._searched = Searched()
+        self._obstacle = self._find_obstacle()
+        self._witness = None if self._obstacle else self._search(seed, effort)
+
+    def to_dict(self) -> dict[str, object]:
+        return {
+            "a": self._labels[0],
+            "b": self._labels[1],
+            "topics": [
+                {
+                    "topic": change.topic,
+                    "a": [said.to_dict() for said in change.sides[0]],
+                    "b": [said.to_dict() for said in change.sides[1]],
+                    "unknown": [
+                        letter.lower() for letter, hole in zip(LETTERS, change.unknown, strict=True) if hole
+                    ],
+                    "reordered": change.reordered,
+                }
+                for change in self._changes
+            ],
+            "test_position": self._witness.to_dict() if self._witness else None,
+            "why_none": None if self._witness else self._why_none(),
+            "searched": asdict(self._searched),
+        }
+
+    def _find_obstacle(self) -> str | None:
+        """Why no position and throw can be tried in both games."""
+        if not self._changes:
+            return "No search was made, as no rule differs in what it does."
+        if not self._games:
+            return "No search was made: a game with unknown topics cannot be played."
+        a, b = (game._rules for game in self._games)
+        totals = [sum(game._engine.start(0).counts) for game in self._games]
+        unlike = {
+            "their boards differ": a.board.points != b.board.points,
+            "they have different numbers of pieces": totals[0] != totals[1],
+            "their dice have no throw in common": not any(map(any, set(a.throws) & set(b.throws))),
+        }
+        reasons = [reason for reason, holds in unlike.items() if holds]
+        if reasons:
+            return f"No position and throw belong to both games, as {listing(reasons)}."
+        return None
+
+    def _search(self, seed: int, effort: int) -> Witness | None:
+        pair = Pair(*self._games)
+        differing = [
+            {said.rule.name: said for c in self._changes for said in c.sides[side]} for side in (0, 1)
+        ]
+        search = Search(pair, differing, seed, effort)
+        find, self._searched = search.run(), search.searched
+        if find is None:
+            return None
+        blamed = responsible(pair, find.trial, differing)
+        return Witness(pair, find, [(side, differing[side][name]) for side, name in blamed])
+
+    def _why_none(self) -> str:
+        if self._obstacle:
+            return self._obstacle
+        done = self._searched
+        sentences = [
+            f"None was found in {done.turns:,} turns of {done.games:,} random games, {done.examples:,} "
+            f"positions from examples and {done.constructed:,} constructed positions.",
+            *[f"{done.passed_over:,} throws had too many plays to compare."] * bool(done.passed_over),
+        ]
+        beyond = [
+            words for topic, words in _BEYOND_A_THROW.items() if any(c.topic == topic for c in self._changes)
+        ]
+        if self._games[0]._rules.all(Distance) != self._games[1]._rules.all(Distance):
+            beyond.append("how progress is measured")
+        if beyond:
+            sentences.append(f"One position and throw cannot show a difference in {listing(beyond, 'or')}.")
+        return " ".join(
+            [*sentences, "That does not prove that the two play alike: a greater effort searches further."]
+        )
+
+    def _blocks(self) -> list[Block]:
+        blocks: list[Block] = [Heading(" and ".join(self._labels), 1)]
+        blocks += (Item(label, f"{letter}:") for letter, label in zip(LETTERS, self._labels, strict=True))
+        blocks.append(Heading("Rules that differ"))
+        blocks += [block for change in self._changes for block in _change_blocks(change)] or [
+            Paragraph("None.")
+        ]
+        blocks.append(Heading("Test position"))
+        if self._witness:
+            return [*blocks, *self._witness.blocks()]
+        starts = [start_scene(game._rules) for game in self._games]
+        figures = [
+            Figure(scene, f"The start of {letter}.") for letter, scene in zip(LETTERS, starts, strict=False)
+        ]
+        return [*blocks, Paragraph(self._why_none()), *(figures if starts[:1] != starts[1:] else [])]
+
+
+def _change_blocks(change: Change) -> Iterator[Block]:
+    yield Heading(HEADINGS[change.topic] + ": the same rules in another order" * change.reordered, 3)
+    for letter, rules, is_unknown in zip(LETTERS, change.sides, change.unknown, strict=True):
+        yield from (rule_item(said, f"{letter}:") for said in rules)
+        if is_unknown or not rules:
+            yield Item("Unknown." if is_unknown else "No such rule.", f"{letter}:")

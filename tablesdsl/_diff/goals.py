@@ -1,0 +1,99 @@
+"""What a constructed position should satisfy: the conditions of the rules that differ."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from tablesdsl._diff.pair import Pair
+from tablesdsl._ir import clauses as c
+from tablesdsl._ir import expressions as x
+from tablesdsl._ir.effects import Branch
+from tablesdsl._ir.nearness import gap
+from tablesdsl._reference.meaning import Function, Meaning, Moment
+
+# What a look at the board costs, against a move.
+_WORK = {x.Count: 0.015, x.Renumbered: 0.015, x.AllIn: 0.05, x.EndPiece: 0.1, x.Pips: 0.1, x.CanPlay: 0.15}
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A condition of one game's rules, with the distance from it."""
+
+    side: int
+    distance: Function
+    escapes: tuple[tuple[Function, ...], ...]  # for each like ending of the other game, the ways to miss it
+    immobile: tuple[x.Side, ...]  # those who must be unable to move
+    bears_off: bool  # whether it asks about pieces that are off
+
+
+class _Gauge(Meaning):
+    """Measures distances, and charges the search for it. A moment is never changed once it is measured."""
+
+    def __init__(self, pair: Pair, side: int) -> None:
+        super().__init__(pair.games[side]._rules, pair.engines[side].moves.can_play)
+        self._pair = pair
+
+    def distance(self, condition: x.Expr) -> Function:
+        return self.of(gap(c.Ending("", ("move",), "draw", condition, x.Number(0)), self._rules))
+
+    def of(self, expr: x.Expr) -> Function:
+        function, work = super().of(expr), _WORK.get(type(expr))
+        if work is None:
+            return function
+        varies = any(isinstance(part, x.Bound) for part in x.walk(expr))
+        seen, value = None, 0
+
+        def charged(m: Moment) -> int:
+            nonlocal seen, value
+            if varies or m is not seen:
+                self._pair.work += work
+                seen, value = m, function(m)
+            return value
+
+        return charged
+
+
+def goals(pair: Pair, differing: Sequence[Collection[str]]) -> list[Goal]:
+    found, gauges = [], [_Gauge(pair, side) for side in (0, 1)]
+    for side, game in enumerate(pair.games):
+        rivals = pair.games[1 - side]._rules.all(c.Ending)
+        for clause in (clause for clause in game._rules.clauses if clause.rule in differing[side]):
+            for condition in _conditions(clause, game._rules.all(c.Ending)):
+                needed = _conjuncts(condition)
+                escapes = tuple(
+                    tuple(
+                        gauges[1 - side].distance(x.Not(part))
+                        for part in _conjuncts(rival.condition)
+                        if part not in needed
+                    )
+                    for rival in rivals
+                    if isinstance(clause, c.Ending) and rival.verdict == clause.verdict
+                )
+                asked = (part for part in x.walk(condition) if isinstance(part, x.CanPlay))
+                immobile = tuple(dict.fromkeys(part.side for part in asked if part.ability == "move"))
+                zones = {part.where for part in x.walk(condition) if isinstance(part, x.Count | x.AllIn)}
+                bears_off = (
+                    bool(zones & {x.Zone.OFF, x.Zone.IN_PLAY})
+                    or getattr(clause, "destination", None) is x.Zone.OFF
+                )
+                if all(escapes):
+                    found.append(Goal(side, gauges[side].distance(condition), escapes, immobile, bears_off))
+    return found
+
+
+def _conditions(clause: c.Clause, endings: Sequence[c.Ending]) -> list[x.Expr]:
+    if isinstance(clause, c.Hook):
+        return [effect.condition for effect in clause.effects if isinstance(effect, Branch)]
+    if isinstance(clause, c.Score):
+        wins = (e for e in endings if e.verdict == "mover wins" and clause.ending in (None, e.rule))
+        return [x.both(win.condition, clause.condition) for win in wins]
+    if isinstance(clause, c.Ending) and "deadlock" in clause.events:
+        stuck = x.Not(x.Or(x.CanPlay(x.Side.OWN, "move", None), x.CanPlay(x.Side.ENEMY, "move", None)))
+        return [x.both(stuck, clause.condition)]
+    return [condition] if (condition := getattr(clause, "condition", x.TRUE)) != x.TRUE else []
+
+
+def _conjuncts(condition: x.Expr) -> list[x.Expr]:
+    inner = x.bare(condition)
+    return [*_conjuncts(inner.left), *_conjuncts(inner.right)] if isinstance(inner, x.And) else [inner]

@@ -1,0 +1,179 @@
+"""Two games played side by side on the reference engine."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterable
+from dataclasses import dataclass
+from operator import itemgetter
+from typing import NamedTuple, TypeAlias
+
+from tablesdsl._diff.sketches import Sketch, kinds_of
+from tablesdsl._errors import LimitError, PositionError
+from tablesdsl._game.game import Game
+from tablesdsl._reference.meaning import Moment
+from tablesdsl._reference.plays import Engine
+from tablesdsl._reference.state import DECLINING, NAMING, Action, Phase, State
+
+States: TypeAlias = tuple[State, State]
+Throw: TypeAlias = tuple[int, ...]
+View: TypeAlias = tuple[object, ...]  # all that a player can see of a state between turns
+
+MOST_POSITIONS = 3000  # within one throw; a throw that leads to more is too large to be a good test
+
+
+class Result(NamedTuple):
+    """Where a turn can end, with each action on the way and the state in which it was taken."""
+
+    line: tuple[tuple[State, Action], ...]
+    state: State
+
+
+Results: TypeAlias = dict[View, Result]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One throw in one position, with all that each game lets come of it."""
+
+    states: States
+    throw: Throw
+    results: tuple[Results, Results]
+
+    @property
+    def differs(self) -> bool:
+        return self.results[0].keys() != self.results[1].keys()
+
+    def only(self, side: int) -> Results:
+        return {
+            view: result for view, result in self.results[side].items() if view not in self.results[1 - side]
+        }
+
+    @property
+    def intricacy(self) -> int:
+        """Few piles and few plays make a position easy to check by hand."""
+        plays = len(self.results[0]) + len(self.results[1])
+        return sum(map(bool, self.states[0].counts)) + 2 * plays.bit_length()
+
+
+class Pair:
+    """The two games must have as many points, and a throw in common."""
+
+    def __init__(self, a: Game, b: Game) -> None:
+        self.games = (a, b)
+        self.engines = (a._engine, b._engine)
+        others = set(b._rules.throws)
+        self.throws = [throw for throw in a._rules.throws if throw in others]
+        # Counted in moves. The search is bounded by this and not by time, so that it repeats exactly.
+        self.work = 0.0
+        self.passed_over = 0
+        layouts = [{kind: index for index, kind in enumerate(kinds_of(game))} for game in self.games]
+        every = list(layouts[0] | layouts[1])
+        self._in_order = [itemgetter(*(layout.get(kind, -1) for kind in every)) for layout in layouts]
+        self._shared_endings = set(a.endings) & set(b.endings)
+
+    def set_up(self, sketch: Sketch) -> States | None:
+        """The position in both games, unless one of them could never have it."""
+        if not all(sketch.fits(game) for game in self.games):
+            return None
+        states = (sketch.state(self.games[0]), sketch.state(self.games[1]))
+        try:
+            for game, state in zip(self.games, states, strict=True):
+                game._possible.check(state)
+        except PositionError:
+            return None
+        return states
+
+    def is_live(self, states: States) -> bool:
+        """Whether both games could still be going on: no ending holds already."""
+        for engine, state in zip(self.engines, states, strict=True):
+            trial = state.copy()
+            for side in (0, 1):
+                engine.judge(Moment(trial, side), "move")
+            if trial.phase is Phase.OVER:
+                return False
+        return True
+
+    def view(self, side: int, state: State) -> View:
+        pieces = self._in_order[side]([*state.counts, 0])
+        if state.phase is not Phase.OVER:
+            return pieces, state.phase, state.mover, state.decider
+        # An ending that only one game has may be the other's under another name.
+        ending = self.games[side].endings[state.ending]
+        return (
+            pieces,
+            state.phase,
+            state.winner,
+            state.score,
+            ending if ending in self._shared_endings else "",
+        )
+
+    def trial(self, states: States, throw: Throw, most: int = MOST_POSITIONS) -> Trial | None:
+        """None if the throw leads to more than `most` positions."""
+        first = self.results(0, self.engines[0], states[0], throw, most)
+        second = first and self.results(1, self.engines[1], states[1], throw, most)
+        if first and second:
+            return Trial(states, throw, (first, second))
+        self.passed_over += most == MOST_POSITIONS
+        return None
+
+    def results(self, side: int, engine: Engine, before: State, throw: Throw, most: int) -> Results | None:
+        """To the end of the turn, whoever makes its choices."""
+        results: Results = {}
+        seen: set[object] = set()
+        try:
+            stack = [Result((), _thrown(engine, before, throw))]
+            while stack and len(seen) <= most:
+                line, state = stack.pop()
+                if (key := state.key()) in seen:
+                    continue
+                seen.add(key)
+                actions = engine.advance(state)
+                self.work += 1 + len(actions) // 2
+                stack += [
+                    Result((*line, (state, act)), engine.after(state, act)) for act in reversed(actions)
+                ]
+                if not actions:
+                    engine.judge_deadlock(state)
+                    results.setdefault(self.view(side, state), Result(line, state))
+        except LimitError:
+            return None
+        return None if stack else results
+
+    def step(self, before: States, throw: Throw, chance: random.Random) -> States | None:
+        """Plays one turn at random in both games; None as soon as they seem to part."""
+        states = (_thrown(self.engines[0], before[0], throw), _thrown(self.engines[1], before[1], throw))
+        while True:
+            self.work += 2
+            first, second = (
+                _by_move(e, state, e.advance(state)) for e, state in zip(self.engines, states, strict=True)
+            )
+            if not first and not second:
+                for engine, state in zip(self.engines, states, strict=True):
+                    engine.judge_deadlock(state)
+            if first.keys() != second.keys() or self.view(0, states[0]) != self.view(1, states[1]):
+                return None
+            if not first:
+                return states
+            move = chance.choice(list(first))
+            self.engines[0].apply(states[0], first[move])
+            self.engines[1].apply(states[1], second[move])
+
+
+def _thrown(engine: Engine, before: State, throw: Throw) -> State:
+    state = before.copy()
+    engine.begin(state, throw)
+    return state
+
+
+def _by_move(engine: Engine, state: State, actions: Iterable[Action]) -> dict[object, Action]:
+    moves: dict[object, Action] = {}
+    for action in actions:
+        token = state.tokens[action.token]
+        if action.rule in (NAMING, DECLINING):
+            moves[action.rule, action.source] = action
+        else:
+            way = engine.moves.ways[action.rule]
+            places = way.aim(Moment(state, state.mover, die=token.value, label=token.label), action.source)
+            moves[places, way.move.pieces, way.move.becoming, token.value, token.label] = action
+    return moves

@@ -1,0 +1,177 @@
+"""Looks for a position and a throw at which two games part: in play, in examples, and by construction."""
+
+from __future__ import annotations
+
+import itertools
+import random
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+from tablesdsl._diff.constructing import Builder
+from tablesdsl._diff.examples import example_throws
+from tablesdsl._diff.goals import Goal, goals
+from tablesdsl._diff.pair import Pair, States, Throw, Trial
+from tablesdsl._diff.sketches import Sketch, sketch_of
+from tablesdsl._errors import LimitError
+from tablesdsl._reference.state import Phase
+
+# Each stage's share of the search, in moves made or tried.
+_PLAY, _EXAMPLES, _CONSTRUCTION, _CHOICE = 14_000, 8_000, 30_000, 3_000
+_ENOUGH = 12  # positions to choose the simplest from
+_LONGEST_GAME, _LONGEST_STANDSTILL = 300, 12  # in turns
+_SMALL_THROW = 400  # positions within one throw
+
+
+@dataclass(frozen=True)
+class Find:
+    trial: Trial
+    origin: Literal["play", "example", "constructed"]
+    example: str | None = None
+    turn: int | None = None
+    start_of: int | None = None  # whose set-up the play began from, if the two differ
+
+
+@dataclass
+class Searched:
+    games: int = 0
+    turns: int = 0
+    examples: int = 0
+    constructed: int = 0
+    passed_over: int = 0  # throws with too many plays to compare
+
+
+class Search:
+    def __init__(self, pair: Pair, differing: Sequence[Collection[str]], seed: int, effort: int) -> None:
+        self._pair, self._differing, self._effort = pair, differing, effort
+        self._chance = random.Random(seed)
+        self._builder = Builder(pair, self._chance)
+        self.searched = Searched()
+
+    def run(self) -> Find | None:
+        found = self._in_play() or self._in_examples()
+        if found is None:
+            found = self._by_construction()
+        elif found.origin == "example" and not self._pair.is_live(found.trial.states):
+            # One game would be over already, so the move before makes the better test.
+            trial = next(self._near(sketch_of(self._pair.games[0], found.trial.states[0])), None)
+            found = Find(self._simplified(trial), "constructed") if trial else found
+        self.searched.passed_over = self._pair.passed_over
+        return found
+
+    def _in_play(self) -> Find | None:
+        pair, finds = self._pair, list[Find]()
+        sketches = [sketch_of(game, game._engine.start(0)) for game in pair.games]
+        are_alike = sketches[0].pieces == sketches[1].pieces
+        starts = [(side, sketch) for side, sketch in enumerate(sketches) if pair.set_up(sketch)]
+        limit = pair.work + _PLAY * self._effort
+        for side, start in itertools.cycle(starts):
+            if pair.work >= limit or len(finds) == _ENOUGH:
+                break
+            first = pair.games[side]._rules.opening.first
+            thrower = int(first == "black") if first else self._chance.randrange(2)
+            states = pair.set_up(Sketch(start.pieces, {}, thrower))
+            assert states
+            states[0].opening, states[1].opening = (_opens(pair, index) for index in (0, 1))
+            trial, turns = self._play_on(states, _LONGEST_GAME)
+            self.searched.games += 1
+            self.searched.turns += turns
+            if trial:
+                finds.append(Find(trial, "play", turn=turns, start_of=None if are_alike else side))
+                limit = min(limit, pair.work + _CHOICE)
+        return min(finds, key=lambda find: find.trial.intricacy, default=None)
+
+    def _play_on(self, states: States, most: int) -> tuple[Trial | None, int]:
+        """Random play until the games part. Also gives the number of turns begun."""
+        pair, idle, turn = self._pair, 0, 0
+        with suppress(LimitError):
+            while turn < most and idle < _LONGEST_STANDSTILL and states[0].phase is not Phase.OVER:
+                turn += 1
+                throw = self._chance.choice(pair.throws)
+                after = pair.step(states, throw, self._chance)
+                if after is None:  # different moves may still come to the same results
+                    trial = pair.trial(states, throw)
+                    if trial is None or trial.differs:
+                        return trial, turn
+                    view = self._chance.choice(list(trial.results[0]))
+                    after = (trial.results[0][view].state, trial.results[1][view].state)
+                idle = idle + 1 if after[0].counts == states[0].counts else 0
+                states = after
+        return None, turn
+
+    def _in_examples(self) -> Find | None:
+        pair, finds = self._pair, []
+        limit = pair.work + _EXAMPLES * self._effort
+        games = {game.ruleset.text: game for game in pair.games}.values()
+        for title, sketch, throw in itertools.chain.from_iterable(map(example_throws, games)):
+            if pair.work < limit and throw in pair.throws and (states := pair.set_up(sketch)):
+                self.searched.examples += 1
+                if (trial := pair.trial(states, throw)) and trial.differs:
+                    finds.append(Find(trial, "example", example=title))
+        return min(finds, key=lambda f: (not pair.is_live(f.trial.states), f.trial.intricacy), default=None)
+
+    def _by_construction(self) -> Find | None:
+        pair = self._pair
+        limit = pair.work + _CONSTRUCTION * self._effort
+        for goal in itertools.cycle([None, *goals(pair, self._differing) * 3]):
+            if pair.work >= limit:
+                break
+            if trial := next(self._towards(goal) if goal else self._at_random(), None):
+                return Find(self._simplified(trial), "constructed")
+        return None
+
+    def _at_random(self) -> Iterator[Trial]:
+        for _ in range(30):
+            if states := self._live(self._builder.scattered()):
+                trial, _ = self._play_on(states, 4)
+                yield from [trial] if trial else []
+
+    def _towards(self, goal: Goal) -> Iterator[Trial]:
+        if sketch := self._builder.climb(goal):
+            yield from self._near(sketch)
+
+    def _near(self, sketch: Sketch) -> Iterator[Trial]:
+        throws = [(sketch, self._chance.choice(self._pair.throws)) for _ in range(4)]
+        tries = itertools.chain(throws, self._builder.just_before(sketch))
+        limit = self._pair.work + _CHOICE
+        for before, throw in tries:
+            if self._pair.work < limit and (trial := self._differing_trial(before, throw, _SMALL_THROW)):
+                yield trial
+
+    def _live(self, sketch: Sketch) -> States | None:
+        self._pair.work += 2
+        states = self._pair.set_up(sketch)
+        if states is None or not self._pair.is_live(states):
+            return None
+        self.searched.constructed += 1
+        return states
+
+    def _differing_trial(self, sketch: Sketch, throw: Throw, most: int) -> Trial | None:
+        states = self._live(sketch)
+        trial = self._pair.trial(states, throw, most) if states else None
+        return trial if trial and trial.differs else None
+
+    def _simplified(self, trial: Trial) -> Trial:
+        pair = self._pair
+        limit = pair.work + _CHOICE
+        first, second = (sketch_of(game, state) for game, state in zip(pair.games, trial.states, strict=True))
+        initial = {counter.name: counter.initial for game in pair.games for counter in game._rules.counters}
+        counters = {
+            key: value
+            for key, value in (second.counters | first.counters).items()
+            if value != initial[key[0]]
+        }
+        sketch = Sketch(first.pieces, counters, first.thrower)
+        while True:
+            for simpler in self._builder.simpler(sketch):
+                if pair.work < limit and (found := self._differing_trial(simpler, trial.throw, _SMALL_THROW)):
+                    sketch, trial = simpler, found
+                    break
+            else:
+                return trial
+
+
+def _opens(pair: Pair, side: int) -> bool:
+    """Whether the first throw of a game counts as an opening throw."""
+    return pair.games[side]._rules.opening.play != "fresh"

@@ -1,0 +1,156 @@
+"""A test position, as it is shown to a reader and to a program."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from tablesdsl._diagrams.positions import outcome_words, position_scene, throw_words
+from tablesdsl._diff.pair import Pair, Result
+from tablesdsl._diff.search import Find
+from tablesdsl._english.phrases import Phraser
+from tablesdsl._english.rules import Said
+from tablesdsl._english.words import counted, sentence
+from tablesdsl._game.moves import Play, make_move
+from tablesdsl._game.position import Position
+from tablesdsl._ir import expressions as x
+from tablesdsl._pages.blocks import Block, Figure, Heading, Item, Paragraph
+from tablesdsl._reference.state import VOID
+
+LETTERS = ("A", "B")
+_LISTED = 3
+
+
+class Witness:
+    def __init__(self, pair: Pair, find: Find, blamed: list[tuple[int, Said]]) -> None:
+        self._pair, self._find, self._blamed = pair, find, blamed
+        self._positions = [
+            Position(game, state) for game, state in zip(pair.games, find.trial.states, strict=True)
+        ]
+        self._only = _like_with_like(
+            *([self._play(side, r) for r in find.trial.only(side).values()] for side in (0, 1))
+        )
+
+    def to_dict(self) -> dict[str, object]:
+        find, position = self._find, self._positions[0]
+        return {
+            "origin": find.origin,
+            "example": find.example,
+            "position": position.to_dict(),
+            "mover": position.mover,
+            "dice": list(find.trial.throw),
+            "responsible": [
+                {"ruleset": LETTERS[side].lower(), "rule": said.rule.name} for side, said in self._blamed
+            ],
+            **{
+                letter.lower(): {
+                    "vars": self._positions[side].vars,
+                    "opening_throw": find.trial.states[side].opening,
+                    "results": len(find.trial.results[side]),
+                    "only": [_play_dict(play) for play in self._only[side]],
+                }
+                for side, letter in enumerate(LETTERS)
+            },
+        }
+
+    def blocks(self) -> Iterator[Block]:
+        position, throw = self._positions[0], throw_words(self._find.trial.throw)
+        yield Paragraph(self._origin())
+        yield Figure(position_scene(position), f"{position.mover.title()} throws {throw}.")
+        if remembered := self._remembered():
+            yield Paragraph(" ".join(remembered))
+        for side, letter in enumerate(LETTERS):
+            only, total = self._only[side], len(self._find.trial.results[side])
+            yield Heading(f"Under {letter}", 3)
+            yield Paragraph(_tally(total, len(only), LETTERS[1 - side]))
+            yield from (Item(_play_words(play)) for play in only[:_LISTED])
+            if self._same_moves_leave_other_boards():
+                yield Figure(position_scene(only[0].result), f"After {only[0]}, under {letter}.")
+        yield Heading(f"The rule{'s' * (len(self._blamed) > 1)} responsible", 3)
+        yield from (
+            Item(said.whole, f"{LETTERS[side]}:", str(said.rule.provenance)) for side, said in self._blamed
+        )
+
+    def _play(self, side: int, result: Result) -> Play:
+        game = self._pair.games[side]
+        moves = tuple(make_move(game._engine, state.copy(), action) for state, action in result.line)
+        return Play(moves, Position(game, result.state))
+
+    def _origin(self) -> str:
+        find = self._find
+        if find.origin == "constructed":
+            return "Random play reached none, so this position was constructed. It may not arise in play."
+        if find.origin == "example":
+            is_live = self._pair.is_live(find.trial.states)
+            over = "" if is_live else " Under one of the two, the game would already have ended."
+            return f'Random play reached none, so this position is from the example "{find.example}".{over}'
+        start = "" if find.start_of is None else f", from the start of {LETTERS[find.start_of]}"
+        when = (
+            "It is the first turn."
+            if find.turn == 1
+            else f"It is turn {find.turn}, and both allow every play so far."
+        )
+        return f"This position was reached in random play{start}. {when}"
+
+    def _remembered(self) -> list[str]:
+        """The counters and flags that are not as they began."""
+        notes: list[list[str]] = [[], []]
+        for side, position in enumerate(self._positions):
+            counters = {counter.name: counter for counter in self._pair.games[side]._rules.counters}
+            for holder, values in position.vars.items():
+                say = Phraser() if holder == "game" else Phraser().for_colour(holder)
+                for name, value in values.items():
+                    counter = counters[name]
+                    subject = say.counter(
+                        x.CounterValue(counter, x.Side.BOTH if holder == "game" else x.Side.OWN)
+                    )
+                    flag = subject if value else f"it is not so that {subject}"
+                    notes[side] += [flag if counter.is_flag else f"{subject}: {value}"] * (
+                        value != counter.initial
+                    )
+        return [
+            sentence(note if note in notes[1 - side] else f"under {LETTERS[side]}, {note}")
+            for side in (0, 1)
+            for note in notes[side]
+            if not (side and note in notes[0])
+        ]
+
+    def _same_moves_leave_other_boards(self) -> bool:
+        first, second = self._only
+        if not (first and second) or str(first[0]) != str(second[0]):
+            return False
+        return position_scene(first[0].result).stacks != position_scene(second[0].result).stacks
+
+
+def _like_with_like(first: list[Play], second: list[Play]) -> tuple[list[Play], list[Play]]:
+    """Short plays first, and before those any whose moves the other game also has."""
+    shared = set(map(str, first)) & set(map(str, second))
+
+    def order(play: Play) -> tuple[bool, int, str]:
+        return str(play) not in shared, len(play.moves), str(play)
+
+    return sorted(first, key=order), sorted(second, key=order)
+
+
+def _tally(total: int, only: int, other: str) -> str:
+    results = f"The throw has {counted(total, 'possible result')}"
+    if not only:
+        return f"{results}, {'which' if total == 1 else 'all of which'} {other} allows too."
+    which = "which" if total == 1 else "none of which" if only == total else f"{only} of which"
+    verb = "allows" if only == total > 1 else "does not allow"
+    return f"{results}, {which} {other} {verb}{', such as' * (only > _LISTED)}:"
+
+
+def _play_words(play: Play) -> str:
+    if play.outcome is None:
+        return f"{play}. {play.result.mover.title()} throws next."
+    void = ", and the game is played again" * (play.result._state.winner == VOID)
+    return f"{play}. {outcome_words(play.outcome)}{void}."
+
+
+def _play_dict(play: Play) -> dict[str, object]:
+    return {
+        "play": str(play),
+        "position": play.result.to_dict(),
+        "next": None if play.outcome else play.result.mover,
+        "outcome": play.outcome and vars(play.outcome),
+    }

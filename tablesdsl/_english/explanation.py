@@ -1,0 +1,152 @@
+"""A rule book, made from the rules themselves."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Mapping
+
+from tablesdsl._diagrams.scene import Scene, lay_out, route_scene, start_scene
+from tablesdsl._english import framing
+from tablesdsl._english.known import known_rules
+from tablesdsl._english.rules import Said, say_rules
+from tablesdsl._english.words import plain, sentence, tidy
+from tablesdsl._errors import RulesetError
+from tablesdsl._game.loading import Loadable, open_with_readings
+from tablesdsl._game.ruleset import Ruleset
+from tablesdsl._ir.clauses import Points, Setup
+from tablesdsl._ir.rules import TOPICS
+from tablesdsl._pages.blocks import Block, Figure, Heading, Item, Paragraph
+from tablesdsl._pages.document import Document
+from tablesdsl._resolve.readings import Option, Reading
+from tablesdsl._resolve.variant import Variant
+
+
+def explain(
+    source: Loadable,
+    /,
+    readings: Mapping[str, object] | None = None,
+    *,
+    literal: bool = False,
+    names: bool = False,
+) -> Explanation:
+    """The rules of one variant in English, also if some of its topics are unknown.
+
+    `literal` sets all wordings aside and phrases every rule from its expression. `names` adds the names
+    by which a ruleset or a command refers to each rule and reading.
+    """
+    if readings is not None and not isinstance(readings, Mapping):
+        raise RulesetError(f"readings must be a table of names and values, not {readings!r}.")
+    ruleset, named = open_with_readings(source)
+    return Explanation(ruleset, ruleset._variant({**named, **(readings or {})}), literal, names)
+
+
+def rule_item(said: Said, label: str, named: bool = False) -> Item:
+    note = "; ".join([*[said.rule.name] * named, str(said.rule.provenance)])
+    return Item(said.text, label, note, f"Exactly: {said.exactly}" if said.exactly else "")
+
+
+class Explanation(Document):
+    """The rules of a game in English. `tablesdsl.explain` makes one."""
+
+    def __init__(self, ruleset: Ruleset, variant: Variant, literal: bool, names: bool) -> None:
+        self._ruleset = ruleset
+        self._variant = variant
+        self._names = names
+        self._known = known_rules(variant)
+        self._said = say_rules(self._known, literal)
+
+    @property
+    def rules(self) -> dict[str, str]:
+        """The English of each rule, by its name."""
+        return {name: said.whole for name, said in self._said.items()}
+
+    def to_dict(self) -> dict[str, object]:
+        ruleset = self._ruleset
+        return {
+            "ruleset": ruleset._label(self._variant.choices),
+            "title": ruleset.title,
+            "sources": list(ruleset.sources),
+            "readings": dict(self._variant.choices),
+            "unknown": list(self._variant.holes),
+            "rules": [said.to_dict() for said in self._said.values()],
+            "text": str(self),
+        }
+
+    def _blocks(self) -> list[Block]:
+        numbers = itertools.count(1)
+        topics = (block for topic in TOPICS for block in self._topic(topic, numbers))
+        return [*self._front(), *topics, *self._readings()]
+
+    def _front(self) -> Iterator[Block]:
+        ruleset, holes = self._ruleset, self._variant.holes
+        yield Heading(ruleset.title, 1)
+        if ruleset.place or ruleset.date:
+            yield Paragraph(sentence(", ".join(str(part) for part in (ruleset.place, ruleset.date) if part)))
+        yield from (Item(source, "Source:") for source in ruleset.sources)
+        yield from (Paragraph(note) for note in ruleset.notes)
+        if changed := [r for r in ruleset.readings.values() if self._variant.choices[r.name] != r.default]:
+            yield Paragraph("These rules depart from the default readings:")
+            yield from (
+                Item(f"{_question(reading)} {self._answer(reading, self._chosen(reading))}")
+                for reading in changed
+            )
+        if holes:
+            yield Paragraph(
+                framing.what_is_known({said.rule.topic for said in self._said.values()}, holes, self._known)
+            )
+        if self._said:
+            yield Paragraph(framing.MARKS)
+
+    def _topic(self, topic: str, numbers: Iterator[int]) -> Iterator[Block]:
+        rules = [said for said in self._said.values() if said.rule.topic == topic]
+        is_unknown = topic in self._variant.holes
+        frame = [] if is_unknown and not rules else framing.of_topic(topic, self._known, is_unknown)
+        if not (rules or frame):
+            return
+        yield Heading(framing.HEADINGS[topic])
+        if frame:
+            yield Paragraph(" ".join(frame))
+        yield from (rule_item(said, f"{next(numbers)}.", self._names) for said in rules)
+        if is_unknown:
+            yield Paragraph("The rest is unknown.")
+        yield from self._figure(topic)
+
+    def _figure(self, topic: str) -> Iterator[Figure]:
+        known, rules = self._known, self._known.rules
+        if not known.has("board"):
+            return
+        if topic == "equipment" and not known.has_routes:
+            yield Figure(Scene(lay_out(rules.all(Points)[0])), "The board.")
+        elif topic == "routes" and known.has_routes:
+            yield Figure(route_scene(rules), "The routes, with each player's steps.")
+        elif topic == "setup" and len(rules.all(Setup)) == 2:
+            yield Figure(start_scene(rules), "The start.")
+
+    def _readings(self) -> Iterator[Block]:
+        readings = self._ruleset.readings.values()
+        if readings:
+            yield Heading("Open questions")
+            yield Paragraph(
+                "The sources leave these open. The rules above take the first answer shown to each."
+            )
+        for reading in readings:
+            chosen = self._chosen(reading)
+            custom = " (Each of these was really played.)" if reading.custom else ""
+            yield Heading(f"{_question(reading)}{custom}", 3)
+            for option in (chosen, *(other for other in reading.options if other is not chosen)):
+                yield Item(
+                    self._answer(reading, option),
+                    "Here:" if option is chosen else "  Or:",
+                    str(option.provenance),
+                )
+
+    def _chosen(self, reading: Reading) -> Option:
+        return reading.option(self._variant.choices[reading.name])
+
+    def _answer(self, reading: Reading, option: Option) -> str:
+        words = sentence(tidy(option.meaning or plain(option.value)))
+        return f"{words} ({reading.name}={option.value})" if self._names else words
+
+
+def _question(reading: Reading) -> str:
+    return reading.question or f"{plain(reading.name).capitalize()}?"

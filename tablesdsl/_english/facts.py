@@ -1,0 +1,93 @@
+"""The facts of a game in English: equipment, routes, set-up, opening and series."""
+
+from __future__ import annotations
+
+from tablesdsl._english.phrases import Phraser
+from tablesdsl._english.vocabulary import ZONES
+from tablesdsl._english.words import counted, numbered, plain, quoted, runs
+from tablesdsl._errors import listing
+from tablesdsl._ir import clauses as c
+from tablesdsl._ir import expressions as x
+from tablesdsl._ir.board import Board
+from tablesdsl._lower.environment import Environment
+from tablesdsl._lower.expressions import where
+from tablesdsl._resolve.variant import Entry
+
+
+def fact_sentence(fact: c.Clause, board: Board | None, say: Phraser) -> str:
+    """`board` is None if the routes are unknown."""
+    match fact:
+        case c.Points(_, count, row):
+            rows, rest = divmod(count, row)
+            if count == 1:
+                return "The board has one point."
+            more = f" and one of {rest}" if rest else ""
+            return f"The board has {count} points, in {counted(rows, 'row')} of {row}{more}."
+        case c.PieceCount(_, count):
+            return f"Each player has {count} piece{'s' * (count != 1)}."
+        case c.Dice(_, count, faces):
+            marks = listing(["a blank (which gives no number)"] * faces.count(0) + runs(filter(None, faces)))
+            return f"The game is played with {counted(count, 'die', 'dice')}, marked {marks}."
+        case c.Route(_, colour, points):
+            way = ", then ".join(runs(points))
+            return f"{colour.title()} travels over point{'s' * (len(points) > 1)} {way}."
+        case c.Setup():
+            return _setup(fact, board)
+        case c.Opening():
+            return _opening(fact, say)
+        case c.SeriesTarget(_, points, at_once):
+            when = "the moment that a player has" if at_once else "after the game in which a player reaches"
+            return f"A match is a series of games. It is won {when} {points} point{'s' * (points != 1)}."
+        case c.SeriesRotation(_, games):
+            return f"The games go in rotation: {listing(games)}. The rules above are those of the first."
+        case c.WinnerOpens():
+            return "The winner of one game begins the next."
+        case c.ReplayDraws():
+            return "A drawn game is played again."
+        case c.SeriesCounts(_, counter):
+            return f"What goes towards the match is each player's {quoted(counter)} count."
+    raise AssertionError(fact)
+
+
+def unplaced_setup(entry: Entry, env: Environment, say: Phraser) -> str:
+    """A set-up as its file gives it, for a game whose board, routes or number of pieces is unknown."""
+    phrases = []
+    for amount, state, located in (pile.parts for pile in entry.node.parts[1].parts):
+        is_spread = located.kind == "each_place"
+        place = where(located.parts[0] if is_spread else located, env)
+        count = {"all": "all the", "rest": "the rest of the"}.get(amount.phrase, amount.phrase)
+        pieces = f"{plain(state.text) + ' ' if state else ''}piece{'s' * (count != '1')}"
+        phrases.append(
+            f"{count} {pieces} {f'on each of {say.place(place)}' if is_spread else say.located(place)}"
+        )
+    return f"{entry.name.partition('_')[0].title()} starts with {listing(phrases)}."
+
+
+def _setup(setup: c.Setup, board: Board | None) -> str:
+    route = board.routes[c.COLOURS.index(setup.colour)] if board else ()
+    alike: dict[tuple[int, str, str], list[int]] = {}
+    for pile in setup.piles:
+        zone = pile.place if isinstance(pile.place, str) else ""
+        if pile.count:
+            alike.setdefault((pile.count, pile.state, zone), []).extend([] if zone else [int(pile.place)])
+    phrases = []
+    for (count, state, zone), points in alike.items():
+        pieces = f"{count} {'' if state == x.FREE else plain(state) + ' '}piece{'s' * (count != 1)}"
+        if zone:
+            phrases.append(f"{pieces} {ZONES[x.Zone(zone)][1]}")
+            continue
+        steps = [route.index(point) + 1 for point in points if point in route]
+        gloss = f" ({numbered('step', steps)})" if len(steps) == len(points) else ""
+        phrases.append(f"{pieces} on {'each of ' * (len(points) > 1)}{numbered('point', points)}{gloss}")
+    body = "; ".join(phrases) if any(" and " in phrase for phrase in phrases) else listing(phrases)
+    return f"{setup.colour.title()} starts with {body}."
+
+
+def _opening(opening: c.Opening, say: Phraser) -> str:
+    if opening.first:
+        return f"{opening.first.title()} begins."
+    if opening.play == "both dice":
+        return "Each player throws one die, again if they tie. The higher begins, by playing those two dice."
+    rank = f" Throws are ranked by {say.number(opening.rank)}." if opening.rank else ""
+    play = "by playing that throw" if opening.play == "that throw" else "with a fresh throw"
+    return f"Each player throws, again if they tie. The higher begins, {play}.{rank}"

@@ -1,0 +1,111 @@
+"""What a rule book must say besides the rules: the things that hold in every game, and the words it uses."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from tablesdsl._english.known import SUPPOSED_STEPS, Known
+from tablesdsl._english.words import plain
+from tablesdsl._errors import listing
+from tablesdsl._ir import clauses as c
+from tablesdsl._ir.effects import Transfer
+from tablesdsl._ir.expressions import Zone
+from tablesdsl._ir.rules import TOPICS, Rules
+
+HEADINGS = {
+    "equipment": "Equipment",
+    "routes": "Routes",
+    "setup": "Setting up",
+    "opening": "Who begins",
+    "dice": "The throw",
+    "movement": "Moving",
+    "landing": "Landing",
+    "entry": "Entering",
+    "bearing_off": "Bearing off",
+    "obligation": "How much must be played",
+    "endings": "The end of the game",
+    "series": "Matches",
+}
+MARKS = (
+    "Each rule is marked with its standing, and with the claims of the source on which it rests: attested "
+    "by the source, interpreted from it, borrowed from another game, or assumed."
+)
+
+
+def what_is_known(topics: Collection[str], holes: Collection[str], known: Known) -> str:
+    groups = {
+        "Known": [topic for topic in TOPICS if topic in topics and topic not in holes],
+        "Partly known": [topic for topic in TOPICS if topic in topics and topic in holes],
+        "Unknown": [topic for topic in TOPICS if topic not in topics and topic in holes],
+    }
+    sentences = ["Too little is known of this game to play it."]
+    sentences += [
+        f"{name}: {listing(HEADINGS[t].lower() for t in group)}." for name, group in groups.items() if group
+    ]
+    if not known.has_routes and any(not entry.is_fact for entry in known.setting.variant.entries):
+        steps = known.setting.board.steps if known.has("board") else SUPPOSED_STEPS
+        sentences.append(
+            f"Where a rule counts from the end of the route, a route of {steps} steps is supposed."
+        )
+    return " ".join(sentences)
+
+
+def of_topic(topic: str, known: Known, is_unknown: bool) -> list[str]:
+    """The sentences that go before a topic's rules."""
+    rules, is_whole = known.rules, not known.setting.variant.holes
+    match topic:
+        case "equipment" if is_whole:
+            return ["There are two players, White and Black.", *_holdings(rules), *_states(rules)]
+        case "routes" if known.has_routes:
+            return [
+                "Points are numbered alike for both players. Steps are counted along a player's own route, "
+                "from its first point, which is that player's step 1."
+            ]
+        case "opening" if is_whole and not rules.all(c.Opening):
+            return ["No rule says who begins, so White does."]
+        case "dice" if not is_unknown and rules.all(c.MoveRule):
+            return [
+                "The players take turns, and a turn is one throw of the dice with its play. Unless a rule "
+                "says otherwise: each die gives one number; each number is spent on one move, in any order; "
+                "the player must go on while any number can be played; and those that cannot be are lost."
+            ]
+        case "entry" if is_whole:
+            return _stranded(rules)
+        case "endings" if rules.all(c.Ending):
+            return _endings(rules)
+    return []
+
+
+def _holdings(rules: Rules) -> list[str]:
+    places = {
+        "hand": "Pieces in hand have yet to come onto the board.",
+        "bar": "Pieces on the bar wait beside the board.",
+    }
+    return [words for name, words in places.items() if name in rules.holdings]
+
+
+def _states(rules: Rules) -> list[str]:
+    states = listing(map(plain, rules.states[1:]), "or")
+    return [f"A piece can be {states}, and can then be moved only by a rule that says so."] * (
+        len(rules.states) > 1
+    )
+
+
+def _stranded(rules: Rules) -> list[str]:
+    origins = [move.origin for move in rules.all(c.MoveRule)] + [
+        sent.origin for sent in rules.nodes(Transfer)
+    ]
+    is_stranded = "bar" in rules.holdings and Zone.BAR not in origins
+    return ["No rule brings a piece back from the bar: it stays there for good."] * is_stranded
+
+
+def _endings(rules: Rules) -> list[str]:
+    several = len(rules.ending_names) > 1
+    sentences = [
+        "Unless it says otherwise, each ending is tried after every single move, with the side that moved "
+        f"as the player{', in the order given here' * several}.",
+        "The game then stops at once, even with numbers left to play.",
+    ]
+    if rules.all(c.Score) or any(getattr(ending.score, "value", 0) != 1 for ending in rules.all(c.Ending)):
+        return [*sentences, "A win scores 1 unless a rule says more; if several do, only the highest counts."]
+    return [*sentences, "A win scores 1."]

@@ -1,0 +1,149 @@
+"""Decides when the wording of a rule or a definition can stand for its meaning.
+
+A wording is fixed text, and the meaning under it can move: with a parameter, with a reading, or because a
+later file redefines a name. So a wording is used only if it shows all of these on which it depends.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from tablesdsl._english.words import plain, tidy
+from tablesdsl._errors import RulesetError, Span
+from tablesdsl._ir import expressions as x
+from tablesdsl._locations import shipped
+from tablesdsl._lower.environment import Environment, Setting
+from tablesdsl._lower.expressions import lower
+from tablesdsl._resolve.library import standard
+from tablesdsl._resolve.scope import Scope
+from tablesdsl._resolve.variant import Entry
+from tablesdsl._syntax.tree import Node, Word, parts_of, text_of
+
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_MENTIONS = ("name", "opponents_name", "counter_name")
+
+
+@cache
+def is_library_path(path: str) -> bool:
+    return Path(path).resolve().is_relative_to(shipped("rulesets").resolve())
+
+
+def is_library_text(span: Span) -> bool:
+    """Only the library's wordings have been read against their rules."""
+    return is_library_path(span.source.path)
+
+
+class Wordings:
+    """The wordings that one rule can reach."""
+
+    def __init__(self, entry: Entry, setting: Setting) -> None:
+        self._entry = entry
+        self._setting = setting
+
+    def of_rule(self) -> str | None:
+        return self._sound(self._entry.node, self._entry.scope)
+
+    def of_definition(self, named: x.Named) -> tuple[str, dict[str, x.Value]] | None:
+        """The wording, and the values of its placeholders."""
+        for scope in filter(None, (self._entry.scope, self._entry.caller)):
+            statement = scope.definitions.get(named.name)
+            if statement and statement.kind == "define" and text_of(statement.parts[2]) == named.wording:
+                wording = self._sound(statement, scope) if is_library_text(statement.span) else None
+                if wording is None or self._rests_on_redefinition(statement, scope):
+                    return None
+                return wording, self._shown(wording, scope, named.for_opponent) | dict(named.arguments)
+        return None
+
+    def shown_by_rule(self, wording: str) -> dict[str, x.Value]:
+        """The definitions and readings that the rule's wording has as placeholders."""
+        return self._shown(wording, self._entry.scope)
+
+    def regions_named(self, wording: str) -> dict[str, x.Value]:
+        """The regions that the rule's wording only calls by name, so that they need explaining."""
+        statement, scope = self._entry.node, self._entry.scope
+        names = [name for name in self._reached(statement, scope) if _calls_region(wording, name, scope)]
+        return {name: value for name in names if (value := self._value(name, scope)) is not None}
+
+    def _sound(self, statement: Node, scope: Scope) -> str | None:
+        wording = text_of(statement.parts[2])
+        if wording is None:
+            return None
+        wording, parameters = tidy(wording), _parameters(statement)
+        shown = set(PLACEHOLDER.findall(wording))
+        if parameters - shown or shown - parameters - self._shown(wording, scope).keys():
+            return None
+        for name in self._reached(statement, scope):
+            if name not in scope.definitions:
+                return None  # a reading
+            if _is_redefined(name, statement, scope) and not _calls_region(wording, name, scope):
+                return None
+        return wording
+
+    def _rests_on_redefinition(self, statement: Node, scope: Scope) -> bool:
+        return any(_is_redefined(name, statement, scope) for name in self._reached(statement, scope))
+
+    def _reached(self, statement: Node, scope: Scope) -> list[str]:
+        """The definitions and readings on which a statement depends, other than through a placeholder."""
+        shown = set(PLACEHOLDER.findall(text_of(statement.parts[2]) or ""))
+        reached: dict[str, None] = {}
+        waiting = [statement]
+        while waiting:
+            text = waiting.pop()
+            for name in _free_names(text):
+                if name not in reached and name not in shown:
+                    reached[name] = None
+                    waiting += [scope.definitions[name]] if name in scope.definitions else []
+        return list(reached)
+
+    def _shown(self, wording: str, scope: Scope, for_opponent: bool = False) -> dict[str, x.Value]:
+        values = {name: self._value(name, scope, for_opponent) for name in PLACEHOLDER.findall(wording)}
+        return {name: value for name, value in values.items() if value is not None}
+
+    def _value(self, name: str, scope: Scope, for_opponent: bool = False) -> x.Value | None:
+        span, setting = self._entry.span, self._setting
+        if name not in scope.definitions and name not in scope.readings:
+            return None
+        env = Environment(Setting(setting.variant, setting.board, setting.dice), scope, {}, for_opponent)
+        try:
+            return lower(Node("name", (Word(name, span),), span), env)
+        except RulesetError:  # it takes parameters, or is a reading that is no number
+            return None
+
+
+def _parameters(statement: Node) -> set[str]:
+    return set() if statement.kind == "counter" else {word.text for word in parts_of(statement.parts[1])}
+
+
+def _free_names(statement: Node) -> Iterator[str]:
+    stack = [(statement, _parameters(statement))]
+    while stack:
+        node, local = stack.pop()
+        words = [part.text for part in node.parts if isinstance(part, Word)]
+        if node.kind in _MENTIONS and words[0] not in local:
+            yield words[0]
+        parts = [part for part in node.parts if isinstance(part, Node)]
+        stack += [(part, local) for part in parts[:-1]]
+        # A variable is seen only in the body, which comes last.
+        stack += [
+            (part, local | {words[0]} if node.kind in ("quantified", "loop") else local)
+            for part in parts[-1:]
+        ]
+
+
+def _calls_region(wording: str, name: str, scope: Scope) -> bool:
+    statement = scope.definitions.get(name)
+    is_region = statement is not None and statement.kind == "region" and not _parameters(statement)
+    return is_region and re.search(rf"(?<![\w{{]){plain(name)}(?![\w}}])", wording) is not None
+
+
+def _is_redefined(name: str, statement: Node, scope: Scope) -> bool:
+    """Whether the name means something that the statement's own file could not have seen."""
+    seen = {text.span.source for text in standard().statements}
+    if statement.span.source not in seen:
+        sources = [document.source for document in scope.chain]
+        if statement.span.source in sources:
+            seen.update(sources[: sources.index(statement.span.source)])
+    return scope.definitions[name].span.source not in {*seen, statement.span.source}

@@ -1,0 +1,1 @@
+"""Documents of words and boards, as text, Markdown or HTML."""
