@@ -52,7 +52,7 @@ def referred_document(name: Word, referrer: Document) -> Document:
     folders = [referrer.folder, shipped("rulesets"), shipped("rulesets") / "frames"]
     for folder in filter(None, folders):
         path = folder / file_name
-        # A user's own emperador.tables may extend the library's.
+        # A user's file may extend the library's file of the same name.
         if _is_file(path) and path.resolve() != Path(referrer.source.path).resolve():
             return _read(path)
     known = [path.stem for folder in filter(None, folders) for path in folder.glob(f"*{SUFFIX}")]

@@ -1,0 +1,43 @@
+"""The language reference is true and complete."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import tablesdsl
+from tablesdsl._checks.variants import check_ruleset
+from tablesdsl._syntax.parser import ruleset_parser
+from tablesdsl._syntax.table import load_table
+
+PAGE = (Path(__file__).parents[2] / "docs" / "language.md").read_text(encoding="utf-8")
+BLOCKS = re.findall(r"```tables\n(.*?)```", PAGE, re.DOTALL)
+
+
+@pytest.fixture(scope="module")
+def rulesets(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("page")
+    for block in BLOCKS:
+        if named := re.match(r"# (\S+\.tables)", block):
+            (folder / named[1]).write_text(block, encoding="utf-8")
+    return [tablesdsl.parse(block, folder=folder) for block in BLOCKS]
+
+
+@pytest.mark.parametrize("number", range(len(BLOCKS)))
+def test_each_block_passes_check(rulesets, number):
+    assert [str(fault) for fault in check_ruleset(rulesets[number], {}).faults] == []
+
+
+def test_the_blocks_show_every_construct(rulesets):
+    shown = {node.kind for ruleset in rulesets for top in ruleset._document.statements for node in top.walk()}
+    constructs = {
+        kind
+        for name, _, kind, gives_way, _ in load_table("tables", "ruleset").reductions
+        if not name.startswith("_") and not gives_way
+    }
+    assert constructs - shown == {"ruleset"}
+
+
+def test_the_page_has_every_keyword():
+    words = set(re.findall(r"[\w']+", " ".join(re.findall(r"`+([^`]+)`+", PAGE))))
+    assert {word for word in ruleset_parser().keywords if word[0].isalpha()} <= words
