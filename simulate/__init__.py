@@ -5,13 +5,17 @@ from typing import TYPE_CHECKING
 from tablesdsl._lazy import exporter
 
 if TYPE_CHECKING:
+    from simulate import plots as plots
     from simulate._agents import Agent as Agent
     from simulate._agents import AgentError as AgentError
     from simulate._evidence.result import Evidence as Evidence
     from simulate._evidence.result import evidence as evidence
+    from simulate._jupyter import load_ipython_extension as load_ipython_extension
+    from simulate._reconstruction.candidates import Candidate as Candidate
+    from simulate._reconstruction.reconstruct import reconstruct as reconstruct
+    from simulate._reconstruction.result import Reconstruction as Reconstruction
     from simulate._runs.faults import ClusterError as ClusterError
     from simulate._runs.faults import StoreError as StoreError
-    from simulate._jupyter import load_ipython_extension as load_ipython_extension
     from simulate._runs.record import GameRecord as GameRecord
     from simulate._runs.record import replay as replay
     from simulate._runs.run import matches as matches
@@ -31,12 +35,14 @@ if TYPE_CHECKING:
 _HOMES = {
     "Agent": "._agents",
     "AgentError": "._agents",
+    "Candidate": "._reconstruction.candidates",
     "ClusterError": "._runs.faults",
     "Comparison": "._stats.comparison",
     "Estimate": "._stats.intervals",
     "Evidence": "._evidence.result",
     "GameRecord": "._runs.record",
     "Ladder": "._stats.ladders",
+    "Reconstruction": "._reconstruction.result",
     "StoreError": "._runs.faults",
     "Summary": "._stats.summary",
     "Sweep": "._stats.sweeps",
@@ -47,6 +53,8 @@ _HOMES = {
     "load_ipython_extension": "._jupyter",
     "load": "._runs.store",
     "matches": "._runs.run",
+    "reconstruct": "._reconstruction.reconstruct",
+    "plots": ".plots",
     "replay": "._runs.record",
     "run": "._runs.run",
     "summarise": "._stats.playing",

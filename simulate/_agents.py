@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from tablesdsl._ir.rules import Rules
 
 KINDS = ("random", "uniform", "greedy", "expectimax", "rollout")
-_BEHIND = "@behind"
+_BEHIND, _ZEAL = "@behind", "zeal="
+_USUAL_ZEAL, _MOST_ZEAL = 12, 1_000
 
 Choose: TypeAlias = Callable[["Game", "Position", list["Play"], random.Random], "Play"]
 
@@ -27,13 +28,15 @@ class AgentError(TablesError):
 class Agent:
     """A built-in agent, perhaps with endings that it plays for: always, or only while it is behind.
 
-    An ending that the variant lacks is an error, unless its name ends in "?".
+    An ending that the variant lacks is an error, unless its name ends in "?". `zeal` is the pips that the
+    agent gives up to come one piece nearer to such an ending.
     """
 
     kind: str
     _: KW_ONLY
     plays_for: Sequence[str] = ()
     when_behind: Sequence[str] = ()
+    zeal: int = _USUAL_ZEAL
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "kind", str(self.kind).strip().casefold())
@@ -43,13 +46,18 @@ class Agent:
             object.__setattr__(self, field, tuple(sorted({str(name).strip().casefold() for name in names})))
         if self.kind not in KINDS:
             raise AgentError(f"there is no agent '{self.kind}'.{suggestion(self.kind, KINDS)}")
+        if not isinstance(self.zeal, int) or not 0 <= self.zeal <= _MOST_ZEAL:
+            raise AgentError(f"zeal is a whole number of pips from 0 to {_MOST_ZEAL:,}, not {self.zeal!r}.")
+        if self.zeal != _USUAL_ZEAL and not (self.plays_for or self.when_behind):
+            raise AgentError("zeal is for an agent that plays for an ending: name the ending too.")
         if self.kind in KINDS[:2] and (self.plays_for or self.when_behind):
             raise AgentError(f"'{self.kind}' weighs nothing, so it cannot play for an ending. Use 'greedy'.")
 
     @property
     def name(self) -> str:
         """As a command takes it, such as `greedy+tie@behind`."""
-        return "+".join([self.kind, *self.plays_for, *(name + _BEHIND for name in self.when_behind)])
+        zeal = [] if self.zeal == _USUAL_ZEAL else [f"{_ZEAL}{self.zeal}"]
+        return "+".join([self.kind, *self.plays_for, *(name + _BEHIND for name in self.when_behind), *zeal])
 
     def __str__(self) -> str:
         return self.name
@@ -101,6 +109,14 @@ def one_agent(agent: OneAgent) -> Player:
         return agent
     if callable(agent):
         return PythonAgent(agent)
-    kind, *aims = (part.strip().casefold() for part in str(agent).split("+"))
-    behind = [aim.replace(_BEHIND, "") for aim in aims if _BEHIND in aim]
-    return Agent(kind, plays_for=[aim for aim in aims if _BEHIND not in aim], when_behind=behind)
+    kind, *parts = (part.strip().casefold() for part in str(agent).split("+"))
+    zeals = [part.removeprefix(_ZEAL) for part in parts if part.startswith(_ZEAL)]
+    if len(zeals) > 1 or not all(zeal.isdecimal() and len(zeal) < 9 for zeal in zeals):
+        raise AgentError(f"in '{agent}', give zeal once, as a whole number of pips: zeal={_USUAL_ZEAL}.")
+    aims = [part for part in parts if not part.startswith(_ZEAL)]
+    return Agent(
+        kind,
+        plays_for=[aim for aim in aims if _BEHIND not in aim],
+        when_behind=[aim.replace(_BEHIND, "") for aim in aims if _BEHIND in aim],
+        zeal=int(zeals[0]) if zeals else _USUAL_ZEAL,
+    )

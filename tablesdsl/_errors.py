@@ -47,6 +47,10 @@ class Span:
 class TablesError(ValueError):
     """Base of every error that tablesdsl raises for bad input."""
 
+    def _render_traceback_(self) -> list[str]:
+        """A notebook shows this in place of a traceback."""
+        return [f"error: {self}"]
+
 
 class RulesetError(TablesError):
     """A fault in a ruleset. `line` and `column` count from 1, and are None where no line is at fault."""

@@ -8,18 +8,21 @@ from simulate._drivers.desk import (
     GREEDY,
     OVER,
     PLAY,
+    PLAYER_BYTES,
     UNIFORM,
     Desk,
     Player,
     copy_state,
+    desk_at,
     has_fault,
     head,
+    player_at,
     search_at,
 )
-from simulate._drivers.plays import list_plays, result_at, trace_line
+from simulate._drivers.plays import DISTINCT, UNFINISHED, WITH_REPEATS, is_new, result_at, trace_line
 from simulate._drivers.primitives import call, inlined, native, octets, words
-from tablesdsl._native.judging import PIP
-from tablesdsl._native.layout import SCORE
+from simulate._drivers.sampling import draw_result
+from tablesdsl._native.layout import PIP, SCORE
 from tablesdsl._reference.state import NOBODY
 
 WIDTH = 5  # the plays, the best by greedy's measure, that are looked into further
@@ -28,7 +31,6 @@ TRIALS, TRIAL_TURNS = 36, 4  # of a rollout
 _WIN = 1 << 28  # more than any position in play is worth
 _STAKE = 1 << 20
 _FORESEEN_WIN = 200 * PIP  # in an average over throws, where a sure win would drown all that is likelier
-_STEP_TO_AIM = 8 * PIP
 _PASSED_OVER = -(1 << 62)
 
 
@@ -55,17 +57,22 @@ def _aim_bonus(d: Desk, player: Player, state: int, side: int, reached: int) -> 
         if aim[1] and not player.is_behind:
             continue
         if h.phase != OVER:
-            bonus -= _STEP_TO_AIM * call(d.gap, state, side, aim[0], 0)
+            bonus -= player.zeal * PIP * call(d.gap, state, side, aim[0], 0)
         elif h.ending & 255 == aim[0] and h.winner != 1 - side:
             bonus += reached
     return bonus
 
 
-@native
-def choose_line(d: Desk, player: Player) -> int:
-    """Writes the player's choice in `d.state` into `d.line`, and returns its length."""
+def choose_line(desk: int, _b: int, _c: int, _d: int) -> int:
+    """Writes the decider's choice in `d.state` into `d.line`, and returns its length."""
+    d = desk_at(desk)
     s, side = search_at(d.outer), head(d.state).decider
-    count = list_plays(d, s, d.state)
+    player = player_at(d.players + side * PLAYER_BYTES)
+    is_sampled = player.kind == UNIFORM and d.departed != 0
+    manner = UNFINISHED if is_sampled else WITH_REPEATS if player.kind == GREEDY else DISTINCT
+    count = call(d.list_plays, desk, d.outer, d.state, manner)
+    if count and is_sampled:
+        return trace_line(d, s, draw_result(d, s, count))
     if count <= 1:
         return trace_line(d, s, 0) if count else 0
     if player.kind == UNIFORM:
@@ -73,29 +80,33 @@ def choose_line(d: Desk, player: Player) -> int:
     player.is_behind = player.aim_count != 0 and call(d.lead, d.state, side, 0, 0) < 0
     values = words(s.values)
     for index in range(count):
-        values[index] = _worth(d, result_at(d, s, index), side)
+        values[index] = _worth(d, result_at(s, index), side)
         if player.aim_count:
-            values[index] += _aim_bonus(d, player, result_at(d, s, index), side, _WIN)
-    best = _take_best(d, s.values, count)
+            values[index] += _aim_bonus(d, player, result_at(s, index), side, _WIN)
+    best = _take_best(d, count)
     if player.kind != GREEDY and values[best] < _WIN:
         best = _look_ahead(d, player, count, best)
     return trace_line(d, s, best)
 
 
 @native
-def _take_best(d: Desk, address: int, count: int) -> int:
-    """The index of a greatest value, by lot among equals."""
-    values = words(address)
-    most, equals = values[0], 0
+def _take_best(d: Desk, count: int) -> int:
+    """The index of a result of the greatest value, by lot among the distinct ones."""
+    s = search_at(d.outer)
+    values, equals = words(s.values), words(search_at(d.inner).values)
+    most, found, distinct = values[0], 0, 0
     for index in range(count):
         most = max(most, values[index])
     for index in range(count):
-        equals += values[index] == most
-    wanted, index = choose(d, equals) if equals > 1 else 0, -1
-    while wanted >= 0:
-        index += 1
-        wanted -= values[index] == most
-    return index
+        equals[found] = index
+        found += values[index] == most
+    if found == 1:
+        return int(equals[0])
+    s.generation, s.slot_mask = s.generation + 1, s.slot_mask if 2 * found < s.slot_mask else d.slot_mask
+    for place in range(found):
+        equals[distinct] = equals[place]
+        distinct += is_new(d, s, result_at(s, equals[place]))
+    return int(equals[choose(d, distinct) if distinct > 1 else 0])
 
 
 @native
@@ -107,7 +118,7 @@ def _look_ahead(d: Desk, player: Player, count: int, index: int) -> int:
     is_exact = player.kind == EXPECTIMAX
     for rank in range(min(count, WIDTH)):
         if rank:
-            index = _take_best(d, s.values, count)
+            index = _take_best(d, count)
         words(s.values)[index] = _PASSED_OVER
         total = 0
         for trial in range(d.throw_count if is_exact else TRIALS):
@@ -119,7 +130,7 @@ def _look_ahead(d: Desk, player: Player, count: int, index: int) -> int:
                     (trial * d.fall_count + (dice & 0xFFFF) % d.fall_count) // TRIALS % d.fall_count
                 ]
             )
-            copy_state(d, d.trial, result_at(d, s, index))
+            copy_state(d, d.trial, result_at(s, index))
             value = _play_on(d, player, throw, 1 if is_exact else TRIAL_TURNS, mix(dice ^ trial))
             total += value * (words(d.chances)[trial] if is_exact else 1)
         if total > most:
@@ -135,13 +146,13 @@ def _play_on(d: Desk, player: Player, throw: int, turns: int, dice: int) -> int:
     while h.phase != OVER and not has_fault(d):
         if h.phase == PLAY:
             last = h.decider
-            count, best, most = list_plays(d, s, state), 0, _PASSED_OVER
+            count, best, most = call(d.list_plays, d.address, d.inner, state, WITH_REPEATS), 0, _PASSED_OVER
             for index in range(count if count > 1 else 0):
-                value = _worth(d, result_at(d, s, index), last)
+                value = _worth(d, result_at(s, index), last)
                 if value > most:
                     best, most = index, value
             if count:
-                copy_state(d, state, result_at(d, s, best))
+                copy_state(d, state, result_at(s, best))
         elif turns:
             call(d.begin, state, d.notes, throw, 0)
             dice, turns = advanced(dice), turns - 1

@@ -6,10 +6,10 @@ from simulate._drivers.primitives import (
     BLOCK_BYTES,
     call,
     copy_block,
+    dtype_of,
     high_product,
     inlined,
     octets,
-    plus,
     record_view,
     times,
     words,
@@ -53,28 +53,38 @@ class Entry:
 
 
 class Frame:
-    """One level of a depth-first search."""
+    """One level of the search for the cost of a play."""
 
     entry: int
     sources: int  # those of the entry that are still to try
     weight: int  # of the whole list
-    node: int
-    key: int  # of the line so far, or of the state
+    key: int  # under which the cost is to be cached, or 0
     least: int
     skipped: int
+
+
+class Edge:
+    """One action in the search for whole plays."""
+
+    parent: int  # the edge before it
+    action: int
+    key: int  # the same for all orders of the same actions
+    state: int  # that it leads to
+    give_ups: int  # how often something had to be given up after it
 
 
 class Search:
     """Room for the plays of one throw."""
 
     nodes: int  # states
-    links: int  # for each node: its parent, the action from there, and how often it then gave up
-    results: int  # the nodes at which plays end
+    edges: int
+    last_edge: int  # after this one there is room for just one more list
+    results: int  # the edges at which plays end
     values: int  # for each result
-    seen: int  # a hash table of two words a slot
+    seen: int  # a hash table of states, with the hash and the generation in each slot
+    slot_mask: int
     generation: int  # slots of an older one are empty
-    filled: int
-    frames: int
+    lines: int  # the keys of recent lines
     entries: int
 
 
@@ -82,6 +92,7 @@ class Player:
     kind: int
     aims: int  # pairs of an ending and whether it is wanted only when behind
     aim_count: int
+    zeal: int
     is_behind: int
 
 
@@ -124,12 +135,21 @@ class Desk:
     occupied: int
     evaluate: int
     gap: int
+    departed: int
     # For the game itself, as against searches: these may note the rules that matter.
     real_begin: int
     real_apply: int
     real_close: int
     judge_deadlock: int
     note_forbids: int
+
+    # The drivers' large functions. They too are called by address, with that of this desk first, so that
+    # LLVM works through each of them once and not once for every caller.
+    address: int
+    cost_after: int
+    keep_legal: int
+    list_plays: int
+    choose_line: int
 
     # What the rules are like
     size: int  # of a state
@@ -149,6 +169,7 @@ class Desk:
     starts: int
     start_weight: int
     set_up: int
+    salts: int  # random words, for hashing
     half_throw: int  # the address of a real number
 
     # The run
@@ -171,6 +192,7 @@ class Desk:
     state: int
     before: int  # the state before this turn's throw
     options: int  # of this turn
+    ignored: int  # a rule that keep_legal is to leave out
     notes: int
     leads: int
     lead_room: int
@@ -194,16 +216,17 @@ class Desk:
 head = record_view(Head, "i1")
 entry_at = record_view(Entry)
 frame_at = record_view(Frame)
+edge_at = record_view(Edge)
 search_at = record_view(Search)
 player_at = record_view(Player)
 start_at = record_view(Start)
 row_at = record_view(Row)
 desk_at = record_view(Desk)
 
-FRAME_BYTES, PLAYER_BYTES, START_BYTES = (
-    8 * len(record.__annotations__) for record in (Frame, Player, Start)
+EDGE_BYTES, FRAME_BYTES, PLAYER_BYTES, START_BYTES = (
+    dtype_of(r).itemsize for r in (Edge, Frame, Player, Start)
 )
-_SALTS = 0x2D358DCCAA6C78A5, 0x4B33A62ED433D4A3, 0x4D5A2DA51DE1AA47, 0x20761D6478BD642F
+SALTS = 1 << 16  # one for each action of a piece
 
 
 @inlined
@@ -241,14 +264,11 @@ def fold(a: int, b: int) -> int:
 
 @inlined
 def hash_state(d: Desk, state: int) -> int:
-    digest, end = 0, state + d.size
-    while state < end:
-        block = words(state)
-        salt = times(end - state, _SALTS[0])
-        digest ^= fold(block[0] ^ salt, block[1] ^ _SALTS[1]) ^ fold(
-            block[2] ^ plus(salt, _SALTS[2]), block[3] ^ _SALTS[3]
-        )
-        state += BLOCK_BYTES
+    digest, offset = 0, d.size
+    while offset:
+        offset -= BLOCK_BYTES
+        block, salt = words(state + offset), words(d.salts + offset)
+        digest ^= fold(block[0] ^ salt[0], block[1] ^ salt[1]) ^ fold(block[2] ^ salt[2], block[3] ^ salt[3])
     return digest
 
 

@@ -1,68 +1,73 @@
-"""The one way into the drivers. Numba compiles it on first use, and keeps the result on disk."""
+"""Compiles the drivers on first use, and keeps the result on disk."""
 
 from __future__ import annotations
 
 import hashlib
 import sys
 import threading
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numba
 
 import tablesdsl
 from simulate._drivers.agents import choose_line
-from simulate._drivers.desk import PLAYER_BYTES, desk_at, head, player_at
 from simulate._drivers.games import play_games
+from simulate._drivers.legality import cost_after, keep_legal
+from simulate._drivers.plays import list_plays
 from tablesdsl._locations import cache_folder
 
-PLAY_GAMES, CHOOSE_LINE = 0, 1
+_UNITS = (cost_after, keep_legal, list_plays, choose_line, play_games)
 _LOCK = threading.Lock()
 _CONSTANTS = (
     "_limits.py",
     "_native/layout.py",
-    "_native/judging.py",
     "_reference/state.py",
     "_reference/turns.py",
 )
 
 
-def _drive(address: int, task: int) -> int:
-    d = desk_at(address)
-    if task == CHOOSE_LINE:
-        return choose_line(d, player_at(d.players + head(d.state).decider * PLAYER_BYTES))
-    play_games(d)
-    return 0
-
-
-def driver() -> Callable[[int, int], int]:
+def drivers() -> dict[str, Any]:
+    """Each large function by name, with its `.address` and its `.ctypes`."""
     with _LOCK:
         return _compiled()
 
 
 @cache
-def _compiled() -> Callable[[int, int], int]:
+def _compiled() -> dict[str, Any]:
     folder = cache_folder() / f"drivers-{_sources_digest()}"
-    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        drive = numba.njit(nogil=True, cache=True, _nrt=False)(_drive)
-    finally:
-        numba.config.CACHE_DIR = users_folder
-    if not any(folder.rglob("*.nbc")):
+    if len(list(folder.rglob("*.nbc"))) < len(_UNITS):
         print(
-            "Compiling the engine for this computer. This happens once, and takes up to a minute.",
+            "Compiling the engine for this computer. This happens once, and takes about half a minute.",
             file=sys.stderr,
         )
-    drive.compile((numba.int64, numba.int64))
-    drive.disable_compile()
-    return drive  # type: ignore[no-any-return]
+    # Their loops are short, so unrolling or vectorising them costs minutes and gains nothing.
+    ours = {
+        "CACHE_DIR": str(folder),
+        "OPT": type(numba.config.OPT)(2),
+        "LOOP_VECTORIZE": 0,
+        "SLP_VECTORIZE": 0,
+    }
+    users = {name: getattr(numba.config, name) for name in ours}
+    vars(numba.config).update(ours)
+    try:
+        compile_unit = numba.cfunc(
+            numba.int64(*[numba.int64] * 4), cache=True, error_model="numpy", _nrt=False
+        )
+        return {unit.__name__: compile_unit(unit) for unit in _UNITS}
+    finally:
+        vars(numba.config).update(users)
 
 
 def _sources_digest() -> str:
-    """Numba notices a change only in this file, so the cache is named after all that is compiled into it."""
+    """Numba notices a change only in a function's own file, so the cache is named after all the sources."""
     here, language = Path(__file__).parent, Path(tablesdsl.__file__).parent
-    paths = [*sorted(here.glob("*.py")), here.parent / "_runs/chance.py", here.parent / "_runs/columns.py"]
+    paths = [
+        *sorted(set(here.glob("*.py")) - {here / "session.py"}),
+        here.parent / "_runs/chance.py",
+        here.parent / "_runs/columns.py",
+    ]
     digest = hashlib.sha256(f"{here} {sys.version} {numba.__version__}".encode())
     for path in [*paths, *(language / name for name in _CONSTANTS)]:
         digest.update(path.read_bytes())

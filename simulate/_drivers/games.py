@@ -12,6 +12,7 @@ from simulate._drivers.desk import (
     TURN_LIMIT,
     Desk,
     copy_state,
+    desk_at,
     has_fault,
     head,
     row_at,
@@ -27,9 +28,9 @@ from tablesdsl._native.layout import SCORE
 from tablesdsl._reference.state import NOBODY, VOID
 
 
-@native
-def play_games(d: Desk) -> None:
+def play_games(desk: int, _b: int, _c: int, _d: int) -> int:
     """Plays from game `d.done`. After a fault, that is the game to play again or to report."""
+    d = desk_at(desk)
     while d.done < d.last:
         d.dice, d.choices, d.lots = (
             stream(d.seed, d.done, DICE),
@@ -41,10 +42,11 @@ def play_games(d: Desk) -> None:
         take_notes(d, False)
         _play_game(d)
         if has_fault(d):
-            return
+            break
         if d.lead_at:
             sum_up_leads(d)
         d.done, d.row = d.done + 1, d.row + d.row_bytes
+    return 0
 
 
 @native

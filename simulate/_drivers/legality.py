@@ -5,11 +5,11 @@ from __future__ import annotations
 from simulate._drivers.chance import mix
 from simulate._drivers.desk import (
     FRAME_BYTES,
-    NO_RULE,
     OUT_OF_ROOM,
     Desk,
     Frame,
     copy_state,
+    desk_at,
     entry_at,
     frame_at,
     has_fault,
@@ -77,10 +77,9 @@ def _open_probe(d: Desk, depth: int, ignored: int) -> None:
         open_frame(frame, entries, weight)
 
 
-@native
-def cost_after(d: Desk, state: int, action: int, ignored: int) -> int:
+def cost_after(desk: int, state: int, action: int, ignored: int) -> int:
     """The cost of the best play that begins with an action. Endings are not judged on the way."""
-    depth, visits = -1, 0
+    d, depth, visits = desk_at(desk), -1, 0
     while True:
         if action >= 0:
             depth, visits = depth + 1, visits + 1
@@ -113,10 +112,10 @@ def is_filtered(d: Desk, state: int, entries: int) -> bool:
     return d.naming_is_bound != 0 or rule_of(entry_at(entries).action) != NAMING
 
 
-@native
-def keep_legal(d: Desk, state: int, entries: int, weight: int, ignored: int) -> int:
+def keep_legal(desk: int, state: int, entries: int, weight: int) -> int:
     """Strikes from a list of candidates those that are not legal, and returns the weight of the rest."""
-    is_naming = rule_of(entry_at(entries).action) == NAMING
+    d = desk_at(desk)
+    ignored, is_naming = d.ignored, rule_of(entry_at(entries).action) == NAMING
     least = call(d.stop_cost, state, ignored, 0, 0) if d.has_bans and not is_naming else 2 * _NO_PLAY
     kept, total, read, is_last = entries, 0, entries, False
     while not is_last:
@@ -124,7 +123,7 @@ def keep_legal(d: Desk, state: int, entries: int, weight: int, ignored: int) -> 
         sources, action, is_last = entry.sources, entry.action, entry.total == weight
         best = 0
         while sources and not has_fault(d):
-            cost = cost_after(d, state, action & ACTION | lowest_bit(sources), ignored)
+            cost = call(d.cost_after, desk, state, action & ACTION | lowest_bit(sources), ignored)
             if cost < least:
                 least, kept, total, best = cost, entries, 0, 0
             if cost == least:
@@ -143,7 +142,7 @@ def keep_legal(d: Desk, state: int, entries: int, weight: int, ignored: int) -> 
 def list_legal(d: Desk, state: int, entries: int) -> int:
     weight = call(d.list, state, entries, 0, 0) if head(state).left else 0
     if weight and is_filtered(d, state, entries):
-        return keep_legal(d, state, entries, weight, NO_RULE)
+        return call(d.keep_legal, d.address, state, entries, weight)
     return weight
 
 

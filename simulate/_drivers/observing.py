@@ -11,11 +11,10 @@ from simulate._drivers.desk import (
     entry_at,
     head,
     row_at,
-    search_at,
     set_fault,
 )
-from simulate._drivers.legality import is_filtered, keep_legal, rule_of, sources_listed
-from simulate._drivers.plays import list_plays
+from simulate._drivers.legality import is_filtered, rule_of, sources_listed
+from simulate._drivers.plays import DISTINCT
 from simulate._drivers.primitives import call, lowest_bit, native, octets, reals, words
 from simulate._runs.columns import LEAD_FIGURES, LEAD_MARKS
 from tablesdsl._native.layout import ENTRY_BYTES, RULE_NOTES
@@ -26,7 +25,9 @@ _FIRST_MARK, _LAST_MARK = len(LEAD_FIGURES), len(LEAD_MARKS) - 1
 
 @native
 def count_options(d: Desk) -> None:
-    d.options = list_plays(d, search_at(d.outer), d.state) if head(d.state).phase == PLAY else 0
+    d.options = (
+        call(d.list_plays, d.address, d.outer, d.state, DISTINCT) if head(d.state).phase == PLAY else 0
+    )
 
 
 @native
@@ -40,14 +41,15 @@ def note_decision(d: Desk) -> None:
     if weight == 0 or not is_filtered(d, state, legal):
         return
     is_naming = rule_of(entry_at(legal).action) == NAMING
-    kept = keep_legal(d, state, legal, weight, NO_RULE)
+    kept = call(d.keep_legal, d.address, state, legal, weight)
     if kept == weight:
         return
     if is_naming:
         octets(d.notes)[RULE_NOTES + d.naming_rule] = 1
     for index in range(d.filter_count):
-        rule = words(d.filters)[index]
-        without = keep_legal(d, state, other, call(d.list, state, other, 0, 0), rule)
+        rule = d.ignored = words(d.filters)[index]
+        without = call(d.keep_legal, d.address, state, other, call(d.list, state, other, 0, 0))
+        d.ignored = NO_RULE
         address, total = other, 0
         while total < without:
             entry = entry_at(address)

@@ -1,10 +1,13 @@
-"""Lists the distinct results of a throw, in the order in which the reference engine finds them."""
+"""Lists the distinct results of a throw: shorter lines first, and otherwise in the order of actions.
+
+States are told apart by a 64-bit hash. Two of one throw's would share one about once in 10**15 throws.
+"""
 
 from __future__ import annotations
 
 from simulate._drivers.chance import mix
 from simulate._drivers.desk import (
-    FRAME_BYTES,
+    EDGE_BYTES,
     GIVE_UP,
     NO_RULE,
     OUT_OF_ROOM,
@@ -13,135 +16,157 @@ from simulate._drivers.desk import (
     Desk,
     Search,
     copy_state,
-    frame_at,
+    desk_at,
+    edge_at,
+    entry_at,
     give_up,
     has_fault,
     hash_state,
     head,
-    same_from,
+    search_at,
     set_fault,
 )
-from simulate._drivers.legality import is_filtered, keep_legal, next_action, open_frame
-from simulate._drivers.primitives import call, inlined, native, plus, words
+from simulate._drivers.legality import ACTION, is_filtered
+from simulate._drivers.primitives import call, inlined, lowest_bit, native, plus, words
 from tablesdsl._limits import LEG
+from tablesdsl._native.layout import ENTRY_BYTES, RULE_SHIFT, TOKEN_SHIFT
 
-_LINE = (1 << 32) - 1  # in a slot, in place of a node: the key is that of a line of moves
+# How results are listed. In the last manner, a line's last move is left to be made, and its state is 0.
+DISTINCT, WITH_REPEATS, UNFINISHED = range(3)
+RECENT_LINES = 1024  # slots in the table of lines; one that is pushed out only costs a second visit
+_FEW_SLOTS = 511  # enough for most throws, and small enough for the processor's nearest cache
+_NOT_IN_HASTE, _MORE_SLOTS = -1, -2
 
 
 @inlined
-def result_at(d: Desk, s: Search, index: int) -> int:
-    node: int = words(s.results)[index]
-    return s.nodes + node * d.size
+def result_at(s: Search, index: int) -> int:
+    return edge_at(words(s.results)[index]).state
 
 
-@native
-def list_plays(d: Desk, s: Search, state: int) -> int:
+def list_plays(desk: int, search: int, state: int, manner: int) -> int:
     """How many results there are; 0 only after a fault.
 
     Most throws can be played out whatever the first move, and then the duties strike nothing. So the plays
     are first listed in haste, without them, until one is met that they would have something to say about.
     """
+    d, s = desk_at(desk), search_at(search)
     in_haste = d.stop_cost != 0 and head(state).left <= LEG
+    s.slot_mask = _FEW_SLOTS if head(state).left <= 2 else 4 * _FEW_SLOTS + 3
     while True:
-        count = _explore(d, s, state, in_haste)
-        if count >= 0:
+        count = _explore(d, s, state, in_haste, manner)
+        if count == _MORE_SLOTS and s.slot_mask == d.slot_mask:
+            set_fault(d, OUT_OF_ROOM)
+        if has_fault(d) or count >= 0:
             return 0 if has_fault(d) else count
-        in_haste = False
+        if count == _MORE_SLOTS:
+            s.slot_mask = min(8 * s.slot_mask + 7, d.slot_mask)
+        else:
+            in_haste = False
 
 
 @inlined
-def _is_new(d: Desk, s: Search, key: int, node: int) -> bool:
-    """Remembers a node's state, or a line, and says whether this is the first time."""
-    index = key
-    while True:
-        slot = words(s.seen + (index & d.slot_mask) * 16)
-        if slot[1] >> 32 != s.generation:
-            slot[0], slot[1] = key, s.generation << 32 | node
-            s.filled += 1
-            return True
-        if slot[0] == key:
-            other = slot[1] & _LINE
-            if node == _LINE or (
-                other < node and same_from(d, s.nodes + node * d.size, s.nodes + other * d.size, 0)
-            ):
-                return False
+def is_new(d: Desk, s: Search, state: int) -> bool:
+    """Remembers a state, and says whether this is the first time since `s.generation` rose."""
+    key = index = hash_state(d, state)
+    slot = words(s.seen + (index & s.slot_mask) * 16)
+    while (slot[1] == s.generation) & (slot[0] != key):
         index = plus(index, 1)
+        slot = words(s.seen + (index & s.slot_mask) * 16)
+    is_empty: bool = slot[1] != s.generation
+    slot[0], slot[1] = key, s.generation
+    return is_empty
 
 
 @inlined
-def _explore(d: Desk, s: Search, start: int, in_haste: bool) -> int:
-    """Depth first. Returns -1 if it was in haste and must not be."""
-    s.generation, s.filled = s.generation + 1, 0
-    copy_state(d, s.nodes, start)
-    root, decider = head(s.nodes), head(start).decider
-    node, depth, found, parent, action, key = 0, -1, 0, 0, 0, 0
+def _explore(d: Desk, s: Search, start: int, in_haste: bool, manner: int) -> int:
+    """Breadth first, through a queue of edges. What is hard to predict is counted, and not branched on."""
+    s.generation += 1
+    size, root, decider = d.size, head(s.nodes), head(start).decider
+    state, last_state = s.nodes, s.nodes + (d.capacity - 1) * size
+    edge, end, found, filled = s.edges, s.edges + EDGE_BYTES, 0, 0
+    edge_at(edge).key = mix(s.generation)
+    copy_state(d, state, start)
     while True:
-        state, entries = s.nodes + node * d.size, s.entries + (depth + 1) * d.list_bytes
-        h, weight, give_ups = head(state), 0, 0
-        # Where moves commute, lines are compared in place of the states that are not results.
-        is_compared = h.left != 0 and node != 0 and not d.moves_commute
-        is_new = not is_compared or _is_new(d, s, hash_state(d, state), node)
-        while is_new and h.phase == PLAY and h.decider == decider:
+        h, weight, give_ups, is_first = head(state), 0, 0, True
+        # Where moves commute, lines were compared in place of the states that are not results.
+        is_compared = h.left != 0 and state != s.nodes and not d.moves_commute
+        if is_compared:
+            is_first = is_new(d, s, state)
+            filled += is_first
+        while is_first and h.phase == PLAY and h.decider == decider:
             if h.left:
-                weight = call(d.list, state, entries, 0, 0)
-                if weight and not in_haste and is_filtered(d, state, entries):
-                    weight = keep_legal(d, state, entries, weight, NO_RULE)
+                weight = call(d.list, state, s.entries, 0, 0)
+                if weight and not in_haste and is_filtered(d, state, s.entries):
+                    weight = call(d.keep_legal, d.address, state, s.entries, weight)
                 if weight:
                     break
-            if in_haste and node and (h.left or d.has_bans) and call(d.stop_cost, state, NO_RULE, 0, 0):
-                return -1
+            if (
+                in_haste
+                and (h.left or d.has_bans)
+                and state != s.nodes
+                and call(d.stop_cost, state, NO_RULE, 0, 0)
+            ):
+                return _NOT_IN_HASTE
             give_up(d, state)
             give_ups += 1
-        if root.left > LEG and node and (h.group != root.group or h.moves - root.moves == LEG):
+        if root.left > LEG and state != s.nodes and (h.group != root.group or h.moves - root.moves == LEG):
             weight = 0
-        if is_new and node and (give_ups if is_compared else weight == 0):
-            is_new = _is_new(d, s, hash_state(d, state), node)
-        if is_new:
-            link = words(s.links + 16 * node)
-            link[0], link[1] = parent, give_ups << 32 | action
-            if weight:
-                depth += 1
-                frame = frame_at(s.frames + depth * FRAME_BYTES)
-                open_frame(frame, entries, weight)
-                frame.node, frame.key = node, key
-            else:
-                words(s.results)[found] = node
-                found += 1
-            node += 1
-        if node >= d.capacity or 2 * s.filled > d.slot_mask:
+        if give_ups != 0 if is_compared else weight == 0 and manner != WITH_REPEATS:
+            is_first = is_new(d, s, state)
+            filled += is_first
+        edge_at(edge).state, edge_at(edge).give_ups = state, give_ups
+        if weight and is_first:
+            end = _add_edges(d, s, edge, end, weight)
+        words(s.results)[found] = edge
+        found, state, edge = found + (is_first & (weight == 0)), state + size * is_first, edge + EDGE_BYTES
+        while manner == UNFINISHED and edge != end and head(edge_at(edge_at(edge).parent).state).left == 1:
+            edge_at(edge).state, words(s.results)[found] = 0, edge
+            found, edge = found + 1, edge + EDGE_BYTES
+        if edge == end:
+            return found
+        if 2 * filled > s.slot_mask:
+            return _MORE_SLOTS
+        if state > last_state or end > s.last_edge:
             set_fault(d, OUT_OF_ROOM)
-        while True:
-            if depth < 0 or has_fault(d):
-                return found
-            frame = frame_at(s.frames + depth * FRAME_BYTES)
-            action, parent = next_action(frame), frame.node
-            if action < 0:
-                depth -= 1
-                continue
-            key = plus(frame.key, mix(action + 1))
-            if depth == 0 or not d.moves_commute or _is_new(d, s, key, _LINE):
-                break
-        state = s.nodes + node * d.size
-        copy_state(d, state, s.nodes + parent * d.size)
-        call(d.apply, state, d.notes, action, 1)
-        if (
-            head(state).phase == OVER
-            and in_haste
-            and (head(s.nodes + parent * d.size).left > 1 or d.has_bans)
-        ):
-            return -1
+            return 0
+        parent = edge_at(edge_at(edge).parent).state
+        copy_state(d, state, parent)
+        call(d.apply, state, d.notes, edge_at(edge).action, 1)
+        if head(state).phase == OVER and in_haste and (head(parent).left > 1 or d.has_bans):
+            return _NOT_IN_HASTE
+
+
+@inlined
+def _add_edges(d: Desk, s: Search, parent: int, end: int, weight: int) -> int:
+    """Queues the actions listed. Where moves commute, one that only reorders an earlier line is left out."""
+    entries, line, salts, recent = s.entries, edge_at(parent).key, words(d.salts), words(s.lines)
+    is_kept_anyway = d.moves_commute == 0
+    while True:
+        entry = entry_at(entries)
+        sources, action = entry.sources, entry.action & ACTION
+        # A line's key is a sum of words from a table, since sums of mixed small numbers do collide.
+        first_salt = action >> TOKEN_SHIFT << 11 | (action >> RULE_SHIFT & 31) << 6
+        while sources:
+            source, edge = lowest_bit(sources), edge_at(end)
+            key = plus(line, salts[first_salt + source])
+            edge.parent, edge.action, edge.key = parent, action | source, key
+            end += EDGE_BYTES * (is_kept_anyway | (recent[key & RECENT_LINES - 1] != key))
+            recent[key & RECENT_LINES - 1] = key
+            sources &= sources - 1
+        if entry.total == weight:
+            return end
+        entries += ENTRY_BYTES
 
 
 @native
 def trace_line(d: Desk, s: Search, index: int) -> int:
     """Writes the actions that lead to a result into `d.line`, the last first, and returns how many."""
-    node, length = words(s.results)[index], 0
+    edge, length = words(s.results)[index], 0
     while True:
-        link = words(s.links + 16 * node)
-        for _ in range(link[1] >> 32):
+        for _ in range(edge_at(edge).give_ups):
             words(d.line)[length] = GIVE_UP
             length += 1
-        if node == 0:
+        if edge == s.edges:
             return length
-        words(d.line)[length] = link[1] & _LINE
-        node, length = link[0], length + 1
+        words(d.line)[length] = edge_at(edge).action
+        edge, length = edge_at(edge).parent, length + 1

@@ -17,7 +17,7 @@ from numba.extending import intrinsic, register_jitable
 F = TypeVar("F", bound=Callable[..., Any])
 R = TypeVar("R")
 
-_WORD, _DOUBLE_WORD = ir.IntType(64), ir.IntType(128)
+_HALF_WORD, _WORD, _DOUBLE_WORD = ir.IntType(32), ir.IntType(64), ir.IntType(128)
 _BLOCK = ir.VectorType(_WORD, 4)
 BLOCK_BYTES = 32  # a state is a whole number of these
 
@@ -104,6 +104,12 @@ def high_product(builder: Any, a: Any, b: Any) -> Any:
     """The upper 64 bits of the unsigned product."""
     product = builder.mul(builder.zext(a, _DOUBLE_WORD), builder.zext(b, _DOUBLE_WORD))
     return builder.trunc(builder.lshr(product, _DOUBLE_WORD(64)), _WORD)
+
+
+@_operation
+def small_quotient(builder: Any, a: Any, b: Any) -> Any:
+    """Of two positive numbers below 2**32, which is much quicker than Python's rounding of any two."""
+    return builder.zext(builder.udiv(builder.trunc(a, _HALF_WORD), builder.trunc(b, _HALF_WORD)), _WORD)
 
 
 @_operation

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ctypes
+import hashlib
 import itertools
 from collections import Counter
 from collections.abc import Sequence
@@ -12,7 +14,8 @@ from numpy.typing import NDArray
 
 from simulate._agents import KINDS, Agent
 from simulate._drivers import desk as k
-from simulate._drivers.entry import CHOOSE_LINE, PLAY_GAMES, driver
+from simulate._drivers.entry import drivers
+from simulate._drivers.plays import DISTINCT, RECENT_LINES
 from simulate._drivers.primitives import dtype_of
 from simulate._runs import columns
 from simulate._runs.chance import Stream, seed_word, signed
@@ -21,19 +24,20 @@ from simulate._runs.table import Halt, Stopped
 from tablesdsl import _limits
 from tablesdsl._errors import LimitError
 from tablesdsl._ir import clauses as c
-from tablesdsl._ir.traits import moves_commute
+from tablesdsl._ir.traits import moves_commute, only_moves_shift_own_pieces
 from tablesdsl._native import layout as at
 from tablesdsl._native.program import Program
 from tablesdsl._reference.effects import NUMBER_TOO_LARGE, THROW_TOO_LARGE
 from tablesdsl._reference.plays import SEARCH_TOO_LARGE
 from tablesdsl._reference.state import Action, State
 
-_FIRST_CAPACITY, _GROWTH = 1024, 8
+_FIRST_CAPACITY, _GROWTH, _EDGES_A_NODE = 2048, 8, 8
 _FAULTS = {
     at.NUMBER_FAULT: NUMBER_TOO_LARGE,
     at.THROW_FAULT: THROW_TOO_LARGE,
     k.OUT_OF_ROOM: SEARCH_TOO_LARGE,
 }
+_SALTS = np.frombuffer(hashlib.shake_128(b"tablesdsl").digest(8 * k.SALTS), np.int64)
 _DESK, _SEARCH = dtype_of(k.Desk), dtype_of(k.Search)
 
 
@@ -41,11 +45,13 @@ class Session:
     """For one thread. With `scripted`, the players are replaced by the actions given to `play`."""
 
     def __init__(self, program: Program, setting: Setting, halt: Halt, scripted: bool = False) -> None:
-        self._program, self._setting, self._drive = program, setting, driver()
+        self._program, self._setting, self._drivers = program, setting, drivers()
         self._memory: dict[str, NDArray[Any]] = {}
         self._desk = np.zeros(1, _DESK)
         self._memory["halt"] = halt.word
         self._set(halt=halt.word.ctypes.data)
+        self._set(address=self._desk.ctypes.data, ignored=k.NO_RULE, salts=_SALTS.ctypes.data)
+        self._set(**{name: unit.address for name, unit in self._drivers.items() if name != "play_games"})
         self._describe_rules()
         self._describe_run(scripted)
         self._make_room(_FIRST_CAPACITY)
@@ -61,22 +67,44 @@ class Session:
         self._set(done=games.start, last=games.stop, row=rows.ctypes.data)
         while True:
             self._hold(script=[at.pack_action(action) for action in script])
-            self._drive(self._desk.ctypes.data, PLAY_GAMES)
+            self._call("play_games")
             if not self._needs_another_try():
                 return rows
 
     def choose(self, state: State, choices: Stream) -> list[Action]:
         """The actions that the decider's agent takes. It draws from `choices`."""
         while True:
-            self._memory["state"][: self._program.layout.size] = np.frombuffer(
-                self._program.layout.pack(state), np.uint8
-            )
+            self._put(state)
             self._set(choices=signed(choices.state))
-            length = self._drive(self._desk.ctypes.data, CHOOSE_LINE)
+            length = self._call("choose_line")
             if not self._needs_another_try():
                 choices.state = int(self._desk["choices"][0]) % 2**64
                 line = self._memory["line"].view(np.int64)[:length][::-1].tolist()
                 return [at.unpack_action(action) for action in line if action != k.GIVE_UP]
+
+    def results(self, state: State) -> list[State]:
+        """The distinct results among which an agent chooses, in order."""
+        layout, memory = self._program.layout, self._memory
+        while True:
+            self._put(state)
+            count = self._call(
+                "list_plays", int(self._desk["outer"][0]), int(self._desk["state"][0]), DISTINCT
+            )
+            if not self._needs_another_try():
+                edges = memory["outer edges"].view(dtype_of(k.Edge))
+                places = (memory["outer results"].view(np.int64)[:count] - edges.ctypes.data) // k.EDGE_BYTES
+                return [
+                    layout.unpack(ctypes.string_at(int(state), layout.size))
+                    for state in edges["state"][places]
+                ]
+
+    def _put(self, state: State) -> None:
+        self._memory["state"][:] = np.frombuffer(self._program.layout.pack(state), np.uint8)
+
+    def _call(self, name: str, b: int = 0, c: int = 0, d: int = 0) -> int:
+        """Other threads run meanwhile: ctypes lets go of Python's lock."""
+        result: int = self._drivers[name].ctypes(self._desk.ctypes.data, b, c, d)
+        return result
 
     def _needs_another_try(self) -> bool:
         notes, capacity = self._memory["notes"], int(self._desk["capacity"][0])
@@ -134,14 +162,18 @@ class Session:
         program, setting, rules = self._program, self._setting, self._program.rules
         agents = [agent if isinstance(agent, Agent) and not scripted else None for agent in setting.agents]
         aims = [agent._aims(rules) if agent else [] for agent in agents]
+        zeals = [agent.zeal if agent else 0 for agent in agents]
         kinds = [KINDS.index(agent.kind) if agent else k.SCRIPT for agent in agents]
         if {"lead", "points"} & set(setting.metrics) or any(k.GREEDY <= kind <= k.ROLLOUT for kind in kinds):
             self._set(**program.functions("judging"))
+        if k.UNIFORM in kinds and only_moves_shift_own_pieces(rules) and not rules.all(c.TurnBan):
+            self._set(**program.functions("sampling"))
         if any(aims):
             self._set(**program.functions("aiming"))
         self._hold(
             players=[
-                (kinds[side], self._keep(f"aims{side}", aims[side]), len(aims[side]), 0) for side in (0, 1)
+                (kinds[side], self._keep(f"aims{side}", aims[side]), len(aims[side]), zeals[side], 0)
+                for side in (0, 1)
             ],
             half_throw=np.array(
                 [columns.half_throw(program.reference) if "lead" in setting.metrics else 0.0]
@@ -155,7 +187,7 @@ class Session:
 
     def _make_room(self, capacity: int) -> None:
         rules, size = self._program.rules, self._program.layout.size
-        list_bytes, slots, depth = int(self._desk["list_bytes"][0]), 8 * capacity, k.MOST_ACTIONS
+        list_bytes, slots, depth = int(self._desk["list_bytes"][0]), 4 * capacity, k.MOST_ACTIONS
         lead_room = min(self._setting.turn_limit + 1, 16 * capacity)
         self._set(capacity=min(capacity, _limits.SEARCH_STATES), slot_mask=slots - 1, lead_room=lead_room)
         sizes = {
@@ -171,19 +203,21 @@ class Session:
             "naming_stack": (1 + rules.has_naming * rules.token_kinds * len(rules.face_values)) * size,
         }
         self._set(**{name: self._allocate(name, count) for name, count in sizes.items()})
+        edge_bytes, one_list = _EDGES_A_NODE * capacity * k.EDGE_BYTES, 64 * list_bytes // at.ENTRY_BYTES
         sizes = {
             "nodes": (capacity + 1) * size,
-            "links": 16 * capacity,
-            "results": 8 * capacity,
+            "edges": edge_bytes + (one_list + 1) * k.EDGE_BYTES,
+            "results": edge_bytes // k.EDGE_BYTES * 8 + 8 * (one_list + 1),
             "values": 8 * capacity,
             "seen": 16 * slots,
-            "frames": depth * k.FRAME_BYTES,
-            "entries": depth * list_bytes,
+            "lines": 8 * RECENT_LINES,
+            "entries": list_bytes,
         }
         for level in ("outer", "inner"):
             search = np.zeros(1, _SEARCH)
             for name, count in sizes.items():
                 search[name] = self._allocate(f"{level} {name}", count)
+            search["last_edge"] = search["edges"] + edge_bytes
             self._hold(**{level: search.view(np.int64)})
 
     def _allocate(self, name: str, count: int) -> int:

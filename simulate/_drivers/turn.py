@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from simulate._drivers.agents import choose_line
 from simulate._drivers.chance import choose
 from simulate._drivers.desk import (
     GIVE_UP,
@@ -22,15 +21,13 @@ from simulate._drivers.desk import (
 )
 from simulate._drivers.legality import (
     ACTION,
-    cost_after,
     is_filtered,
-    keep_legal,
     list_legal,
     rule_of,
     sources_listed,
 )
 from simulate._drivers.observing import note_decision
-from simulate._drivers.primitives import call, inlined, native, nth_bit, words
+from simulate._drivers.primitives import call, count_bits, inlined, native, nth_bit, small_quotient, words
 from tablesdsl._native.layout import ENTRY_BYTES, WEIGHT_SHIFT
 from tablesdsl._reference.state import NAMING
 
@@ -49,7 +46,7 @@ def play_turn(d: Desk) -> None:
                 action, d.script = words(d.script)[0], d.script + 8
             _take(d, action)
         else:
-            for index in range(choose_line(d, player) - 1, -1, -1):
+            for index in range(call(d.choose_line, d.address, 0, 0, 0) - 1, -1, -1):
                 _take(d, words(d.line)[index])
 
 
@@ -78,11 +75,18 @@ def _give_up(d: Desk) -> None:
 @inlined
 def _draw(d: Desk, entries: int, weight: int) -> int:
     """An action by lot: each counts once for each unplayed die that it could spend."""
-    drawn, before = choose(d, weight), 0
+    drawn = choose(d, weight)
+    # Most lists are this short, and a loop over them would be mispredicted.
+    past_one = entry_at(entries).total <= drawn
+    past_two = past_one & (entry_at(entries + ENTRY_BYTES).total <= drawn)
+    entries += (past_one + past_two) * ENTRY_BYTES
     while entry_at(entries).total <= drawn:
-        before, entries = entry_at(entries).total, entries + ENTRY_BYTES
+        entries += ENTRY_BYTES
     entry = entry_at(entries)
-    return entry.action & ACTION | nth_bit(entry.sources, (drawn - before) // (entry.action >> WEIGHT_SHIFT))
+    from_last = entry.total - 1 - drawn
+    if entry.action >> WEIGHT_SHIFT > 1:
+        from_last = small_quotient(from_last, entry.action >> WEIGHT_SHIFT)
+    return entry.action & ACTION | nth_bit(entry.sources, count_bits(entry.sources) - 1 - from_last)
 
 
 @native
@@ -93,8 +97,12 @@ def _play_at_random(d: Desk) -> None:
     while h.phase == PLAY and h.decider == decider and not has_fault(d):
         weight = call(d.list, state, entries, 0, 0) if h.left else 0
         action = _draw(d, entries, weight) if weight else GIVE_UP
-        if weight and is_filtered(d, state, entries) and cost_after(d, state, action, NO_RULE):
-            weight = keep_legal(d, state, entries, weight, NO_RULE)
+        if (
+            weight
+            and is_filtered(d, state, entries)
+            and call(d.cost_after, d.address, state, action, NO_RULE)
+        ):
+            weight = call(d.keep_legal, d.address, state, entries, weight)
             if not sources_listed(entries, weight, action) >> (action & 255) & 1:
                 action = _draw(d, entries, weight) if weight else GIVE_UP
         _take(d, action)
@@ -116,8 +124,11 @@ def _play_in_haste(d: Desk) -> bool:
         if weight:
             action = _draw(d, entries, weight)
             hits += call(d.apply, state, d.notes, action, 1)
-            moves, has_chosen = moves + (rule_of(action) < NAMING), True
-            is_in_doubt = h.phase == OVER and d.stop_cost != 0 and (left > 1 or d.has_bans != 0)
+            moves += rule_of(action) < NAMING
+            has_chosen |= (weight != entry_at(entries).action >> WEIGHT_SHIFT) | (d.has_bans != 0)
+            is_in_doubt = (
+                h.phase == OVER and has_chosen and d.stop_cost != 0 and (left > 1 or d.has_bans != 0)
+            )
         else:
             might_cost = has_chosen and d.stop_cost != 0 and (left != 0 or d.has_bans != 0)
             is_in_doubt = might_cost and call(d.stop_cost, state, NO_RULE, 0, 0) != 0

@@ -37,7 +37,7 @@ class Choosers:
         return self._session().choose(state, choices)
 
     def _at_random(self, state: State, choices: Stream) -> Sequence[Action]:
-        """Draws a candidate and, only if that is not legal, draws again among those that are: an even chance."""
+        """Draws a candidate and, only if that is not legal, again among those that are: an even chance."""
 
         def draw(actions: list[Action]) -> list[Action]:
             weighted = [action for action in actions for _ in range(state.tokens[action.token].left)]

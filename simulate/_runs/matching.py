@@ -41,7 +41,7 @@ class Matches:
         self, rules: Sequence[Rules], games: Sequence[Game | None], setting: Setting, halt: Halt | None
     ) -> None:
         self._series, self._target, self._first = rules[0], rules[0].all(c.SeriesTarget)[0], setting.first
-        self._tables = [
+        self._tables: list[dict[str | None, Table]] = [
             {first: Table(member, replace(setting, first=first), game, halt) for first in (None, *c.COLOURS)}
             for member, game in zip(rules, games, strict=True)
         ]

@@ -29,6 +29,7 @@ class Plan:
     games: int
     setting: Setting
     in_matches: bool = False  # a rotation of games always is
+    aside: bool = False  # games played for a check of our own, which a store keeps but does not show
 
     @property
     def game(self) -> Game:

@@ -26,7 +26,7 @@ class PlayedTurn:
 
 
 class Playout:
-    """`ending` is an index into the ruleset's endings followed by the unfinished ones, counted from the end."""
+    """`ending` indexes the ruleset's endings, or, if negative, the unfinished ones that follow them."""
 
     def __init__(self, engine: Engine, setting: Setting, choosers: Choosers, number: int) -> None:
         self._engine, self._setting, self._choosers = engine, setting, choosers

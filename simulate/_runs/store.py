@@ -50,6 +50,7 @@ class Store:
         deciding = plan.setting.describe() | {
             "rules": [rules.fingerprint for rules in work.rules],
             "metrics": plan.setting.metrics,
+            "aside": plan.aside,
             "in_matches": work.in_matches,
             "chunk_size": plan.chunk_size,
             "engine_version": ENGINE_VERSION,
@@ -130,6 +131,8 @@ def _load_run(folder: Path) -> list[pd.DataFrame]:
             warnings.warn(
                 f"{folder} is left out: its {_ABOUT} is damaged. Repeat that run to mend it.", stacklevel=3
             )
+        return []
+    if about["aside"]:
         return []
     shelf, frames = Shelf(folder, tuple(about["endings"])), []
     for path in paths:

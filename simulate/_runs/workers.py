@@ -65,9 +65,9 @@ class Workers:
                 for index, plan in enumerate(plans):
                     if plan.setting.is_native and cluster is None:
                         _compile_drivers()
-                    for numbers in itertools.takewhile(
-                        lambda _, index=index: index not in failed, plan.chunks()
-                    ):  # type: ignore[misc]
+                    for numbers in plan.chunks():
+                        if index in failed:
+                            break
                         yield index, pool.submit(self._chunk, plan, numbers, halt, cluster)
 
             tasks = submitted()
@@ -108,9 +108,9 @@ class Workers:
 
 def _compile_drivers() -> None:
     """In the caller's thread, where Ctrl-C can interrupt it."""
-    from simulate._drivers.entry import driver
+    from simulate._drivers.entry import drivers
 
-    driver()
+    drivers()
 
 
 def _result(future: Future[pd.DataFrame]) -> pd.DataFrame | TablesError:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal, TypeAlias
 
 from tablesdsl._ir.effects import Effect, Place
-from tablesdsl._ir.expressions import Expr, Known, Pieces, Spot, Zone
+from tablesdsl._ir.expressions import Expr, Frame, Known, Pieces, Spot, Zone
 
 Event: TypeAlias = Literal["throw", "landing", "move", "turn", "deadlock"]
 Colour: TypeAlias = Literal["white", "black"]
@@ -89,6 +89,11 @@ class MoveRule(Clause):
             Known.LEAVING_HAND: self.origin is Zone.HAND,
         }
         return frozenset(trait for trait, held in holds.items() if held)
+
+    @property
+    def leaves_own_step(self) -> bool:
+        """Whether its moves are told apart by the step that they leave."""
+        return self.origin is None or (isinstance(self.origin, Spot) and self.origin.frame is Frame.OWN)
 
     @property
     def stays(self) -> bool:

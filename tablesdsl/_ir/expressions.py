@@ -256,6 +256,7 @@ class CanPlay:
     side: Side
     ability: Ability
     die: Expr | None
+    supposing: bool = False  # that the side had a piece to enter; only derived expressions use this
 
 
 @dataclass(frozen=True)
@@ -339,6 +340,8 @@ def leaves(node: object) -> frozenset[Known | int]:
         match node:
             case Fact(key) | Bound(key):
                 found = frozenset({key})
+            case DieIs():
+                found = frozenset({Known.DIE})
             case Quantified(_, variable, first, last, body):
                 found = leaves(first) | leaves(last) | (leaves(body) - {variable.depth})
             case _:

@@ -180,8 +180,7 @@ class Rules:
 
     @cached_property
     def owners_change(self) -> bool:
-        takers = [node for node in self._nodes if hasattr(node, "becoming")]
-        return any(node.pieces.side is not node.becoming.side for node in takers)  # type: ignore[attr-defined]
+        return any(shift.pieces.side is not shift.becoming.side for shift in self.shifts)
 
     @cached_property
     def has_contact(self) -> bool:
@@ -190,9 +189,14 @@ class Rules:
         return any(isinstance(node, Transfer) and node.pieces.side is Side.ENEMY for node in effects)
 
     @cached_property
+    def shifts(self) -> list[MoveRule | Transfer]:
+        """All that can change a piece's place, state or owner."""
+        return [*self.all(MoveRule), *self.nodes(Transfer)]
+
+    @cached_property
     def holdings(self) -> frozenset[str]:
         """Which of bar, hand and off a piece can be in."""
-        ends = [node.destination for node in (*self.all(MoveRule), *self.nodes(Transfer))]
+        ends = [shift.destination for shift in self.shifts]
         piles = {pile.place for setup in self.setups for pile in setup.piles if isinstance(pile.place, str)}
         return frozenset(piles | {end.value for end in ends if isinstance(end, Zone)})
 

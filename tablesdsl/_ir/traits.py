@@ -23,10 +23,10 @@ def throw_is_fixed(rules: Rules) -> bool:
 
 def moves_commute(rules: Rules) -> bool:
     """Whether the same moves, made in any order that is open, always give the same state."""
-    if rules.hooks("move") or rules.has_groups or rules.has_naming or rules.has_options or rules.all(Passing):
+    if any((rules.hooks("move"), rules.has_groups, rules.has_naming, rules.has_options, rules.all(Passing))):
         return False
     for move in rules.all(MoveRule):
-        places = list(x.walk((move.origin, move.destination)))
+        places = list(x.walk((None if move.leaves_own_step else move.origin, move.destination)))
         facts = {node.known for node in places if isinstance(node, x.Fact)}
         if {move.pieces.side, move.becoming.side} != {x.Side.OWN} or facts - _FACES - {
             x.Known.DIE,
@@ -53,6 +53,21 @@ def _keeps_to_enemy_on_target(node: object) -> bool:
             return known is x.Known.TARGET
     others = (x.AllIn, x.EndPiece, x.Pips, x.CounterValue, x.CanPlay, x.Showing, x.MoveIs, x.DieIs)
     return not isinstance(node, (*others, e.ThrowAgain, e.LoseRest, e.SetUpAgain))
+
+
+def only_moves_shift_own_pieces(rules: Rules) -> bool:
+    """Whether, within a play, the mover's pieces change place by nothing but each move of one of them."""
+    after_a_move = x.walk((rules.hooks("landing"), rules.hooks("move")))
+    return (
+        all(move.pieces.side is move.becoming.side is x.Side.OWN for move in rules.all(MoveRule))
+        and all(
+            n.pieces.side is n.becoming.side is x.Side.ENEMY
+            for n in after_a_move
+            if isinstance(n, e.Transfer)
+        )
+        and not any(isinstance(node, e.Transfer) for node in x.walk(rules.hooks("turn")))
+        and not rules.nodes(e.SetUpAgain)
+    )
 
 
 def held_states(rules: Rules) -> set[str]:

@@ -6,15 +6,18 @@ from dataclasses import replace
 
 from tablesdsl._ir import expressions as x
 from tablesdsl._ir.clauses import Forbid, MoveRule
+from tablesdsl._ir.effects import Place
 from tablesdsl._native import layout as at
 from tablesdsl._native import moves, tokens
 from tablesdsl._native.builder import Value
-from tablesdsl._native.effects import count_offset, run_hooks
+from tablesdsl._native.effects import row_of, run_hooks
 from tablesdsl._native.expressions import Moment
 from tablesdsl._native.places import mask_of
 from tablesdsl._native.record import Record, Target
 from tablesdsl._native.turns import judge, with_token
 from tablesdsl._reference.state import DECLINING, NAMING
+
+_SOURCE_STEP = x.Spot(x.Frame.OWN, x.Fact(x.Known.SOURCE))
 
 
 def write_list(target: Target) -> None:
@@ -39,13 +42,13 @@ def write_list(target: Target) -> None:
             add_entry(named, NAMING, mask_of(rules.face_values))
             code.give(total.value)
     last_in_hand, is_optional = code.variable(0), code.variable(True)
-    with record.each_token(end, total, *((last_in_hand, is_optional) if rules.has_options else ())) as index:
-        with code.when(tokens.is_in_hand(record, index), read_only=True):
-            for way, sources in moves.each_allowed(with_token(record, index)):
-                add_entry(index, way, sources)
-            if rules.has_options:
-                last_in_hand.value = index
-                is_optional.value = code.both(is_optional.value, record.flag(index, at.OPTIONAL))
+    changing = (end, total, last_in_hand, is_optional) if rules.has_options else (end, total)
+    with code.each_bit(tokens.in_hand(record), *changing) as index:
+        for way, sources in moves.each_allowed(with_token(record, index)):
+            add_entry(index, way, sources)
+        if rules.has_options:
+            last_in_hand.value = index
+            is_optional.value = code.both(is_optional.value, record.flag(index, at.OPTIONAL))
     if rules.has_options:
         with code.when(code.both(is_optional.value, code.compare(">", total.value, 0))):
             add_entry(last_in_hand.value, DECLINING, 1)
@@ -59,14 +62,14 @@ def write_note_forbids(target: Target) -> None:
     if target.rules.has_naming:
         with code.when(code.compare(">=", tokens.to_be_named(record), 0)):
             code.give()
-    with record.each_token() as index, code.when(tokens.is_in_hand(record, index), read_only=True):
-        m = with_token(record, index)
+    with code.each_bit(tokens.in_hand(record)) as index:
+        m, ways = with_token(record, index), target.rules.all(MoveRule)
 
         def by_shape(binding: list[Forbid]) -> list[Value]:
-            found: dict[object, Value] = {}
-            for way, move in enumerate(target.rules.all(MoveRule)):
-                found[move.shape] = code.either(found.get(move.shape, 0), moves.allowed(m, way, binding))
-            return list(found.values())
+            found = {move.shape: code.variable(0) for move in ways}
+            for way, sources in moves.each_allowed(m, binding):
+                found[ways[way].shape].value = code.either(found[ways[way].shape].value, sources)
+            return [sources.value for sources in found.values()]
 
         allowed = by_shape(list(forbids))
         for rule in dict.fromkeys(forbid.rule for forbid in forbids):
@@ -110,9 +113,7 @@ def write_apply(target: Target) -> None:
     m = m.knowing({x.Known.PIECES_HIT: hit.value})
     run_hooks(m, "move")
     if rules.has_groups:
-        with code.when(
-            code.compare("<", tokens.first_where(record, lambda i: tokens.is_in_hand(record, i)), 0)
-        ):
+        with code.when(code.compare("=", tokens.in_hand(record), 0)):
             tokens.next_group(record)
     if rules.endings("move"):
         with code.when(code.compare("!=", judging, 0)):
@@ -125,20 +126,24 @@ def _move_piece(m: Moment, index: Value, source: Value) -> Moment:
     record, code = m.record, m.record.code
     found: list[Value] = []
     for way, move in enumerate(record.rules.all(MoveRule)):
-        left = source if move.origin is None else moves.step(m, move.origin)
-        aimed = replace(m, way=way).knowing({x.Known.SOURCE: left})
-        these = [
-            left,
-            moves.step(aimed, move.destination),
-            count_offset(aimed, move.pieces, move.origin or moves.any_step()),
-            count_offset(aimed, move.becoming, move.destination),
-        ]
+        aimed = replace(m, way=way).knowing({x.Known.SOURCE: source})
+        origin = _SOURCE_STEP if move.origin is None or move.leaves_own_step else move.origin
+        left, from_slot = _listed_place(aimed, move.pieces.side, origin)
+        reached, to_slot = _listed_place(
+            aimed.knowing({x.Known.SOURCE: left}), move.becoming.side, move.destination
+        )
+        these = [left, reached, row_of(m, move.pieces), from_slot, row_of(m, move.becoming), to_slot]
         is_taken = code.compare("=", m.way, way)
         found = [code.select(is_taken, new, old) for new, old in zip(these, found or these, strict=True)]
         record.note(move.rule, is_taken)
-    record.set_token(index, "left", code.sub(record.token(index, "left"), 1))
-    record["left"] = code.sub(record["left"], 1)
-    record["moves"] = code.add(record["moves"], 1)
-    record.add_pieces(found[2], -1)
-    record.add_pieces(found[3], 1)
+    record.spend(index)
+    record.move_pieces(1, *found[2:])
     return m.knowing({x.Known.SOURCE: found[0], x.Known.TARGET: found[1]})
+
+
+def _listed_place(m: Moment, side: x.Side, place: Place) -> tuple[Value, Value]:
+    """The step and the slot of a place that is known to exist, since the action was listed."""
+    if isinstance(place, x.Spot) and place.frame is x.Frame.OWN:
+        step = m.value(place.at)
+        return step, step if side is x.Side.OWN else moves.slot(m, side, place)
+    return moves.step(m, place), moves.slot(m, side, place)

@@ -16,7 +16,7 @@ WIDEST = 2**63
 
 
 class Register:
-    """A value known only in play. `least` and `most` bound an i64, so that needless guards can be left out."""
+    """A value known only in play. `least` and `most` bound an i64, so that needless guards are left out."""
 
     __slots__ = ("depth", "least", "most", "name", "type")
 

@@ -110,7 +110,16 @@ class Code(Builder):
         return self.pure("i1", f"icmp {_PREDICATES[sign]} i64 {text_of(a)}, {text_of(b)}", a, b)
 
     def between(self, value: Value, least: Value, most: Value) -> Value:
-        return self.both(self.compare(">=", value, least), self.compare("<=", value, most))
+        above, below = self.compare(">=", value, least), self.compare("<=", value, most)
+        if (
+            isinstance(least, int)
+            and isinstance(most, int)
+            and not isinstance(above, int)
+            and not isinstance(below, int)
+        ):
+            shifted = self.sub(value, least)
+            return most >= least and self.pure("i1", f"icmp ule {typed(shifted)}, {most - least}", shifted)
+        return self.both(above, below)
 
     def both(self, a: Value, b: Value) -> Value:
         """And, of truths or of masks; `either`, `differ` and `invert` are alike."""
@@ -223,15 +232,17 @@ class Code(Builder):
         type, order = type_of(vector), self.constants("i32", lanes)
         return self.pure(type, f"shufflevector {typed(vector)}, {type} poison, {typed(order)}", vector)
 
+    def in_every_lane(self, number: Value, width: int) -> Value:
+        type, byte = f"<{width} x i8>", self.narrow(number, "i8")
+        if isinstance(number, int):
+            return Register(f"splat ({typed(byte)})", type, 0)
+        return self.permute(
+            self.pure(type, f"insertelement {type} poison, {typed(byte)}, i32 0", byte), [0] * width
+        )
+
     def compare_lanes(self, sign: str, vector: Value, number: Value, width: int) -> Value:
         """The mask of the lanes that compare so with a number."""
-        type, byte = type_of(vector), self.narrow(self.clamp(number, -1, 127), "i8")
-        if isinstance(number, int):
-            other: Value = Register(f"splat ({typed(byte)})", type, 0)
-        else:
-            other = self.permute(
-                self.pure(type, f"insertelement {type} poison, {typed(byte)}, i32 0", byte), [0] * width
-            )
+        other = self.in_every_lane(self.clamp(number, -1, 127), width)
         truths = self.pure(
             f"<{width} x i1>", f"icmp {_PREDICATES[sign]} {typed(vector)}, {other}", vector, other
         )

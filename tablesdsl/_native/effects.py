@@ -68,21 +68,20 @@ def _branch(m: Moment, effect: e.Branch) -> None:
             perform(m, effect.then)
 
 
-def count_offset(m: Moment, pieces: x.Pieces, place: e.Place) -> Value:
-    row = m.record.row(m.places.side(pieces.side), pieces.state or x.FREE)
-    return m.record.code.add(row, moves.slot(m, pieces.side, place))
+def row_of(m: Moment, pieces: x.Pieces) -> Value:
+    return m.record.row(m.places.side(pieces.side), pieces.state or x.FREE)
 
 
 def _transfer(m: Moment, effect: e.Transfer) -> None:
     record, code = m.record, m.record.code
-    source = count_offset(m, effect.pieces, effect.origin)
-    target = count_offset(m, effect.becoming, effect.destination)
-    taken = record.count(source)
+    row, slot = row_of(m, effect.pieces), moves.slot(m, effect.pieces.side, effect.origin)
+    taken = record.count(code.add(row, slot))
     if effect.amount:
         taken = code.greater(code.lesser(m.value(effect.amount), taken), 0)
     taken = code.select(moves.exists(m, effect.destination), taken, 0)
-    record.add_pieces(source, code.sub(0, taken))
-    record.add_pieces(target, taken)
+    record.move_pieces(
+        taken, row, slot, row_of(m, effect.becoming), moves.slot(m, effect.becoming.side, effect.destination)
+    )
 
 
 def _give(m: Moment, effect: e.GiveNumbers) -> None:

@@ -32,6 +32,7 @@ class Moment:
     label: Value = 0
     way: Value = 63  # the number of the move rule; 63 is none
     fresh: bool = False  # as if the mover's turn had just begun, with no throw
+    supposing: bool = False  # as if the mover had a piece on the bar and in hand
 
     @property
     def places(self) -> Places:
@@ -93,9 +94,9 @@ class Moment:
                 return self._compare(sign, x.bare(left), x.bare(right))
             case x.Quantified():
                 return self._quantified(expr)
-            case x.CanPlay(side, ability, die):
+            case x.CanPlay(side, ability, die, supposing):
                 return moves.can_play(
-                    self.record, self.places.side(side), ability, self.value(die) if die else None
+                    self.record, self.places.side(side), ability, self.value(die) if die else None, supposing
                 )
             case x.Renumbered(spot, frame):
                 return self.places.renumber(spot.frame, self.value(spot.at), frame)
@@ -183,12 +184,16 @@ class Moment:
             (">", 0),
             (">=", 1),
         )
-        if is_about_any and isinstance(left, x.Count) and not isinstance(left.where, x.Spot):
-            if left.where not in _SINGLE_ZONES:
-                held: Value = 0
-                for vector, lanes in self._lanes(left.pieces, left.where):
-                    held = code.either(held, code.both(self.places.occupied(vector), lanes))
-                return code.compare("=" if sign == "=" else "!=", held, 0)
+        if (
+            is_about_any
+            and isinstance(left, x.Count)
+            and not isinstance(left.where, x.Spot)
+            and left.where not in _SINGLE_ZONES
+        ):
+            held: Value = 0
+            for vector, lanes in self._lanes(left.pieces, left.where):
+                held = code.either(held, code.both(self.places.occupied(vector), lanes))
+            return code.compare("=" if sign == "=" else "!=", held, 0)
         return code.compare(sign, self.number(left), self.number(right))
 
     def _lanes(self, pieces: x.Pieces, where: x.Zone | x.Stretch) -> Iterator[tuple[Value, Value]]:

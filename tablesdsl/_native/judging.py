@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from tablesdsl._ir import clauses as c
 from tablesdsl._ir import expressions as x
-from tablesdsl._ir.nearness import gap
+from tablesdsl._ir.nearness import Nearness
 from tablesdsl._ir.traits import held_states
 from tablesdsl._native.builder import Value
 from tablesdsl._native.code import bounded
 from tablesdsl._native.expressions import Moment
+from tablesdsl._native.layout import PIP
 from tablesdsl._native.record import Record, Target
-
-PIP = 16  # evaluations are whole numbers, in sixteenths of a pip
+from tablesdsl._reference.probes import steps_for_singles
 
 _STILL_IN_PLAY = 5 * PIP  # bearing a piece off is worth more than its pips
 _OUTSIDE = PIP // 4  # so is each pip that a piece moves before it reaches its last quarter
@@ -44,6 +44,16 @@ def write_occupied(target: Target) -> None:
     m.record.code.give(m.record.code.both(held, m.places.numbers(x.Frame.BOARD)))
 
 
+def write_departed(target: Target) -> None:
+    """departed(state, later, side) is the mask of the slots in which the side later has fewer pieces."""
+    code = target.module.function("departed", "ppi")
+    state, later = Record(target, code), Record(target, code)
+    later.pointer, side, width = code.arguments[1], code.arguments[2], target.layout.width
+    code.give(
+        code.compare_lanes(">", code.op("sub", state.counts(side, None), later.counts(side, None)), 0, width)
+    )
+
+
 def write_evaluate(target: Target) -> None:
     """evaluate(state, side) is the worth of a position to the side that has just played."""
     m = _moment(target, "evaluate")
@@ -58,12 +68,13 @@ def write_gap(target: Target) -> None:
     """gap(state, side, ending) is how far the side is from winning, or drawing, by that ending."""
     m = _moment(target, "gap")
     code, rules = m.record.code, target.rules
+    nearness = Nearness(rules, steps_for_singles(target.reference))
     for index, name in enumerate(rules.ending_names):
         with code.when(code.compare("=", code.arguments[2], index)):
             least: Value = _FARTHEST
             for ending in (ending for ending in rules.all(c.Ending) if ending.rule == name):
                 viewer = _other(m) if ending.verdict == "opponent wins" else m
-                least = code.lesser(least, viewer.value(gap(ending, rules)))
+                least = code.lesser(least, viewer.value(nearness.gap(ending)))
             code.give(least)
 
 

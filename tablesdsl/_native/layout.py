@@ -23,9 +23,11 @@ OPTIONAL, IN_ANY_CASE, NAMER_SHIFT, LABEL_SHIFT = 1, 2, 2, 4  # in `flags`
 ENTRY_BYTES = 24
 TOKEN_SHIFT, RULE_SHIFT, WEIGHT_SHIFT = 16, 8, 32
 
-# The notes that a function may leave: a fault in byte 0, and from RULE_NOTES a byte for each rule that mattered.
+# The notes that functions leave: a fault in byte 0, and from RULE_NOTES a byte for each rule that mattered.
 NUMBER_FAULT, THROW_FAULT = 1, 2
 RULE_NOTES = 8
+
+PIP = 16  # evaluations are whole numbers, in sixteenths of a pip
 
 
 def pack_action(action: Action) -> int:
@@ -47,7 +49,7 @@ class Layout:
         self._rules = rules
         self.width = 32 if rules.board.slots < 32 else 64
         self.nowhere = self.width - 1  # a slot that is always empty
-        self.counters = _rounded_up(TOKENS + len(TOKEN) * rules.token_kinds, 8)
+        self.counters = _rounded_up(TOKENS + len(TOKEN) * rules.token_kinds, 32)
         self.rows = _rounded_up(self.counters + 8 * len(rules.counters), 32)
         self.side_bytes = len(rules.states) * self.width
         self.size = self.rows + 2 * self.side_bytes
@@ -91,8 +93,9 @@ class Layout:
                 "4B", record[TOKENS : TOKENS + 4 * head["tokens"]]
             )
         )
+        rows = range(self.rows, self.size, self.width)
         return State(
-            [count for start in range(self.rows, self.size, self.width) for count in record[start : start + slots]],
+            [count for start in rows for count in record[start : start + slots]],
             list(struct.unpack_from(f"={2 * len(self._rules.counters)}i", record, self.counters)),
             head["thrower"], head["mover"], head["decider"], Phase(head["phase"]),
             tuple(face - 1 for face in record[FACES:SCORE] if face), tokens,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import threading
 from collections.abc import Iterable
 from functools import cache
@@ -26,7 +27,7 @@ def _host() -> tuple[Any, str, str]:
 
 
 class MachineCode:
-    """Owns a context, a target machine and an engine: sharing any of them, or closing them out of order, crashes.
+    """Owns a context, a target machine and an engine: to share one, or close them out of order, crashes.
 
     The addresses are good for as long as this object lives.
     """
@@ -45,6 +46,6 @@ class MachineCode:
             self.addresses: dict[str, int] = {name: self._engine.get_function_address(name) for name in names}
 
     def __del__(self) -> None:
-        if self._engine is not None:
+        if self._engine is not None and not sys.is_finalizing():
             self._engine.close()
             self._context.close()

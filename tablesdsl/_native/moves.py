@@ -18,10 +18,6 @@ from tablesdsl._native.record import Record
 _SOURCE, _TARGET = x.Known.SOURCE, x.Known.TARGET
 
 
-def any_step() -> x.Spot:
-    return x.Spot(x.Frame.OWN, x.Fact(_SOURCE))
-
-
 def slot(m: expressions.Moment, side: x.Side, place: Place) -> Value:
     if isinstance(place, x.Zone):
         return m.record.rules.board.zone_slots(place)[0]
@@ -41,24 +37,62 @@ def step(m: expressions.Moment, place: Place) -> Value:
     return m.places.renumber(place.frame, m.value(place.at), x.Frame.OWN)
 
 
-def allowed(m: expressions.Moment, way: int, forbids: Sequence[Forbid] | None = None) -> Value:
-    """The mask of the sources from which one move rule can spend the die; bit 0 if it has a fixed origin."""
+def each_allowed(
+    m: expressions.Moment, forbids: Sequence[Forbid] | None = None, ability: str = "move"
+) -> Iterator[tuple[int, Value]]:
+    """Each move rule with the mask of the sources from which it can spend the die.
+
+    The mask is given inside a branch that is skipped where the rule cannot apply with any die, which a
+    processor predicts well. A move that two rules allow belongs to the first.
+    """
     code, rules = m.record.code, m.record.rules
-    move = rules.all(MoveRule)[way]
-    binding = [forbid for forbid in (rules.all(Forbid) if forbids is None else forbids) if forbid.binds(move)]
-    conditions = [move.condition, *(x.Not(forbid.condition) for forbid in binding)]
-    m = replace(m, way=way)
+    ways = [(way, move) for way, move in enumerate(rules.all(MoveRule)) if move.serves(ability)]
+    taken = {move.shape: code.variable(0) for _, move in ways}
+    for way, move in ways:
+        binding = [f for f in (rules.all(Forbid) if forbids is None else forbids) if f.binds(move)]
+        conditions = [
+            *_conjuncts(move.condition),
+            *(part for f in binding for part in _conjuncts(x.Not(f.condition))),
+        ]
+        if isinstance(move.origin, x.Zone) and not m.supposing:
+            conditions.append(x.Compare(">", x.Count(move.pieces, move.origin), x.Number(0)))
+        by_this_rule = replace(m, way=way)
+        may_apply: Value = True
+        for condition in filter(_is_about_the_position, conditions):
+            may_apply = code.both(may_apply, by_this_rule.value(condition))
+        with code.when(may_apply, read_only=may_apply is True):
+            sources = _allowed(by_this_rule, move, [c for c in conditions if not _is_about_the_position(c)])
+            earlier = taken[move.shape].value
+            if any(later.shape == move.shape for other, later in ways if other > way):
+                taken[move.shape].value = code.either(earlier, sources)
+            yield way, code.both(sources, code.invert(earlier))
+
+
+def _conjuncts(condition: x.Expr) -> list[x.Expr]:
+    match x.bare(condition):
+        case x.And(left, right):
+            return _conjuncts(left) + _conjuncts(right)
+        case x.Not(x.Or(left, right)):
+            return _conjuncts(x.Not(left)) + _conjuncts(x.Not(right))
+    return [condition]
+
+
+def _is_about_the_position(condition: x.Expr) -> bool:
+    return x.leaves(condition).isdisjoint((_SOURCE, _TARGET, x.Known.DIE))
+
+
+def _allowed(m: expressions.Moment, move: MoveRule, conditions: list[x.Expr]) -> Value:
+    code = m.record.code
     if move.origin is not None:
+        source = step(m, move.origin)
         count = m.places.count_in_slot(
             move.pieces.side, move.pieces.state, slot(m, move.pieces.side, move.origin)
         )
-        found = code.variable(0)
-        with code.when(code.compare(">", count, 0)):
-            found.value = code.number(_permits(m.knowing({_SOURCE: step(m, move.origin)}), move, conditions))
-        return found.value
-    sources = code.both(
-        m.places.occupied(m.places.view(move.pieces, x.Frame.OWN)), m.places.numbers(x.Frame.OWN)
-    )
+        has_piece = isinstance(move.origin, x.Zone) or code.compare(">", count, 0)  # a zone was tested before
+        permitted = code.both(has_piece, _permits(m.knowing({_SOURCE: source}), move, conditions))
+        return code.shift_up(code.number(permitted), source if move.leaves_own_step else 0)
+    held = m.places.occupied(m.places.view(move.pieces, x.Frame.OWN))
+    sources = code.both(held, m.places.numbers(x.Frame.OWN))
     if m.record.target.masks and (aimed := _aimed(m, move.destination, sources)):
         lanes, sources = aimed
         for condition in conditions:
@@ -71,40 +105,26 @@ def allowed(m: expressions.Moment, way: int, forbids: Sequence[Forbid] | None = 
     return found.value
 
 
-def each_allowed(
-    m: expressions.Moment, forbids: Sequence[Forbid] | None = None
-) -> Iterator[tuple[int, Value]]:
-    """Each move rule with its sources. A move that two rules allow belongs to the first."""
-    code = m.record.code
-    taken: dict[object, Value] = {}
-    for way, move in enumerate(m.record.rules.all(MoveRule)):
-        sources, earlier = allowed(m, way, forbids), taken.get(move.shape, 0)
-        taken[move.shape] = code.either(earlier, sources)
-        yield way, code.both(sources, code.invert(earlier))
-
-
-def can_play(record: Record, side: Value, ability: str, die: Value | None) -> Value:
-    name = f"can_{ability.replace(' ', '_')}_{'any' if die is None else 'one'}"
+def can_play(record: Record, side: Value, ability: str, die: Value | None, supposing: bool) -> Value:
+    name = f"{'could' if supposing else 'can'}_{ability.replace(' ', '_')}_{'any' if die is None else 'one'}"
     if name not in record.target.module.functions:
-        _write_can_play(
-            Record(record.target, record.target.module.function(name, "pii", private=True)),
-            ability,
-            die is None,
-        )
+        function = record.target.module.function(name, "pii", private=True)
+        _write_can_play(Record(record.target, function), ability, die is None, supposing)
     return record.code.compare("!=", record.code.call(name, record.pointer, side, die or 0), 0)
 
 
-def _write_can_play(record: Record, ability: str, with_any_face: bool) -> None:
+def _write_can_play(record: Record, ability: str, with_any_face: bool, supposing: bool) -> None:
     code = record.code
     _, side, given = code.arguments
 
     def playable(die: Value) -> Value:
-        m = expressions.Moment(record, bounded(side, 0, 1), {x.Known.DIE: die}, fresh=True)
-        sources: Value = 0
-        for way, move in enumerate(record.rules.all(MoveRule)):
-            if move.serves(ability):
-                sources = code.either(sources, allowed(m, way))
-        return code.compare("!=", sources, 0)
+        m = expressions.Moment(
+            record, bounded(side, 0, 1), {x.Known.DIE: die}, fresh=True, supposing=supposing
+        )
+        any_source = code.variable(0)
+        for _, sources in each_allowed(m, ability=ability):
+            any_source.value = code.either(any_source.value, sources)
+        return code.compare("!=", any_source.value, 0)
 
     found = code.variable(False)
     if with_any_face:
@@ -126,7 +146,7 @@ def _permits(m: expressions.Moment, move: MoveRule, conditions: list[x.Expr]) ->
 
 
 def _aimed(m: expressions.Moment, destination: Place, sources: Value) -> tuple[masks.Lanes, Value] | None:
-    """The lanes of a move from any step, and the sources that have a target; None if targets follow no shift."""
+    """The lanes of a move from any step, and the sources with a target; None if targets are no shift."""
     code, lanes = m.record.code, masks.Lanes(m, {_SOURCE: 0})
     if isinstance(destination, x.Zone) or not lanes.varies(destination):
         aimed = masks.Lanes(m.knowing({_TARGET: step(m, destination)}), {_SOURCE: 0})

@@ -99,7 +99,7 @@ class Places:
         return self._record.counts(self.side(side), state)
 
     def view(self, pieces: x.Pieces, frame: x.Frame) -> Value:
-        """A vector with the count on each numbered place in the lane of that number. Other lanes mean nothing."""
+        """A vector with each place's count in the lane of its number. Other lanes mean nothing."""
         views = []
         for side in sides_of(pieces.side):
             row, tables = self.row(side, pieces.state), self._slots(frame, side)
@@ -137,7 +137,7 @@ class Places:
             )
 
     def steps_held(self, side: x.Side, state: str | None = None) -> Value:
-        """The mask of a side's steps, with bit 0 for pieces that wait and the bit after the last for those off."""
+        """The mask of a side's steps. Pieces that wait have bit 0, and those off the bit after the last."""
         code, beyond = self._code, self._board.off_slot + 1
         slots = self.occupied(self.row(side, state))
         waiting = code.number(code.compare("!=", code.shift_down(slots, beyond), 0))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from tablesdsl._ir.rules import Rules
@@ -28,7 +28,7 @@ class Program:
         return Engine(self.rules)
 
     def functions(self, part: str) -> dict[str, int]:
-        """The addresses, by name, of the functions for `playing`, `watching`, `judging` or `aiming`."""
+        """The addresses, by name, of the functions for a part that `_writers` names."""
         with self._lock:
             if part not in self._parts:
                 module = self.module(part)
@@ -44,15 +44,17 @@ class Program:
             write(target)
         return target.module
 
-    def _writers(self, part: str) -> list[Callable[[Target], None]]:
+    def _writers(self, part: str) -> Sequence[Callable[[Target], None]]:
         rules = self.rules
         changing = [turns.write_begin, actions.write_apply, turns.write_close]
         if rules.endings("deadlock"):
             changing.append(turns.write_judge_deadlock)
         costs = [turns.write_stop_cost] * rules.filters_plays + [turns.write_skip] * rules.has_skips
-        return {
+        parts: dict[str, Sequence[Callable[[Target], None]]] = {
             "playing": [*changing, actions.write_list, *costs],
             "watching": [*changing, actions.write_note_forbids],
             "judging": [judging.write_lead, judging.write_occupied, judging.write_evaluate],
+            "sampling": [judging.write_departed],
             "aiming": [judging.write_gap],
-        }[part]
+        }
+        return parts[part]

@@ -1,4 +1,4 @@
-"""Code that reads and writes the fields of a state. No index leaves the record: each is checked or clamped."""
+"""Code that reads and writes a state's fields. No index leaves the record: each is checked or clamped."""
 
 from __future__ import annotations
 
@@ -10,12 +10,13 @@ from tablesdsl import _limits
 from tablesdsl._ir import expressions as x
 from tablesdsl._ir.rules import Rules
 from tablesdsl._native import layout as at
-from tablesdsl._native.builder import Value, Variable
+from tablesdsl._native.builder import Value, Variable, typed
 from tablesdsl._native.code import Code, Module, bounded
 from tablesdsl._reference.plays import Engine
 
 TURN = (*at.HEAD, "faces", "queue")  # the parts of memory that belong to one turn
 EVERYTHING = (*TURN, "counters", "rows")
+SHORT_QUEUE = 4
 _SIDES = ("thrower", "mover", "decider")
 
 
@@ -64,6 +65,19 @@ class Record:
     def set_token(self, index: Value, field: str, value: Value) -> None:
         self.set_byte(self._token_offset(index, field), "queue", value)
 
+    def spend(self, index: Value) -> None:
+        """One number of a token has made a move. Whole words are written, as for rows."""
+        code = self.code
+        byte = self._token_offset(index, "left")
+        word = self.at(code.both(byte, ~7))
+        spent = code.shift_up(1, code.mul(code.both(byte, 7), 8))
+        code.store(code.sub(code.load("i64", word, "queue"), spent), word, "queue")
+        change = (1 << 8 * at.HEAD.index("moves")) - (1 << 8 * at.HEAD.index("left"))
+        code.output(
+            code.add(code.perform(f"load i64, {typed(self.pointer)}, align 1", "i64"), change), self.pointer
+        )
+        code.forget(("moves", "left"))
+
     def flag(self, index: Value, flag: int) -> Value:
         return self.code.compare("!=", self.code.both(self.token(index, "flags"), flag), 0)
 
@@ -78,7 +92,7 @@ class Record:
     def each_token(self, *changing: Variable, writes: tuple[str, ...] = ()) -> Iterator[Value]:
         """A short queue is gone through whole, unused tokens too: a fixed count is never mispredicted."""
         kinds = self.rules.token_kinds
-        last = kinds - 1 if kinds <= 4 else self.code.sub(self["tokens"], 1)
+        last = kinds - 1 if kinds <= SHORT_QUEUE else self.code.sub(self["tokens"], 1)
         with self.code.each(0, last, *changing, writes=writes) as index:
             yield index
 
@@ -117,8 +131,20 @@ class Record:
     def count(self, offset: Value) -> Value:
         return self.byte(offset, "rows", 2 * _limits.PIECES)
 
-    def add_pieces(self, offset: Value, number: Value) -> None:
-        self.set_byte(offset, "rows", self.code.add(self.count(offset), number))
+    def move_pieces(self, count: Value, row: Value, slot: Value, to_row: Value, to_slot: Value) -> None:
+        """Whole rows are written: a processor is slow to read a row just after one byte of it was written."""
+        code, width = self.code, self.layout.width
+        type = f"<{width} x i8>"
+        window = self.target.module.table(bytes([0] * width + [1 if count == 1 else 255] + [0] * (width - 1)))
+        for operation, offset, lane in (("sub", row, slot), ("add", to_row, to_slot)):
+            change = code.load(type, code.address(window, code.sub(width, lane)))
+            if count != 1:
+                change = code.op("and", change, code.in_every_lane(count, width))
+            changed = code.op(operation, code.load(type, self.at(offset), "rows"), change)
+            if operation == "sub" and to_row == row:
+                code.remember(f"load {type}, {typed(self.at(offset))}, align 1", ("rows",), changed)
+            else:
+                code.store(changed, self.at(offset), "rows")
 
     def counts(self, side: Value, state: str | None) -> Value:
         """A side's row as a vector; with no state, the sum of its rows."""

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from tablesdsl import _limits
 from tablesdsl._native import layout as at
 from tablesdsl._native.builder import Register, Value
-from tablesdsl._native.record import Record
+from tablesdsl._native.record import SHORT_QUEUE, Record
 
 _NO_GROUP = 255
 _QUEUE = ("queue", "tokens", "left")
@@ -76,6 +76,23 @@ def is_in_hand(record: Record, index: Value) -> Value:
         code.compare("=", record.token(index, "group"), record["group"]) if record.rules.has_groups else True
     )
     return code.both(code.compare(">", record.token(index, "left"), 0), in_group)
+
+
+def in_hand(record: Record) -> Value:
+    """The mask of the tokens in hand."""
+    code, kinds = record.code, record.rules.token_kinds
+    found = code.variable(0)
+
+    def include(index: Value) -> None:
+        found.value = code.either(found.value, code.shift_up(code.number(is_in_hand(record, index)), index))
+
+    if kinds <= SHORT_QUEUE:
+        for fixed in range(kinds):
+            include(fixed)
+    else:
+        with record.each_token(found) as index:
+            include(index)
+    return found.value
 
 
 def first_where(record: Record, test: Callable[[Value], Value]) -> Value:

@@ -10,12 +10,14 @@ from tablesdsl._ir import expressions as x
 from tablesdsl._ir.traits import throw_is_fixed
 from tablesdsl._native import layout as at
 from tablesdsl._native import tokens
-from tablesdsl._native.builder import Value
+from tablesdsl._native.builder import Value, typed
 from tablesdsl._native.effects import run_hooks
 from tablesdsl._native.expressions import Moment
 from tablesdsl._native.record import TURN, Record, Target
 from tablesdsl._reference.state import NOBODY, VOID, Phase
 from tablesdsl._reference.turns import AVOIDED, FORBIDDEN, duty_weights
+
+_BLOCK = "<4 x i64>"
 
 
 def with_token(record: Record, index: Value) -> Moment:
@@ -29,11 +31,12 @@ def write_begin(target: Target) -> None:
     record, rules = Record(target, code, notes), target.rules
     if changes := None if target.watching else _changes_by_throw(target):
         size = target.layout.counters
-        for start in range(0, size, 8):
-            change = code.load(
-                "i64", code.address(target.module.table(changes), code.add(code.mul(throw, size), start))
+        row = code.address(target.module.table(changes), code.mul(throw, size))
+        for start in range(0, size, 32):
+            change = code.load(_BLOCK, code.address(row, start))
+            code.output(
+                code.op("xor", code.load(_BLOCK, record.at(start), "faces"), change), record.at(start)
             )
-            code.output(code.differ(code.load("i64", record.at(start), "faces"), change), record.at(start))
         code.forget(TURN)
     else:
         faces = b"".join(bytes(face + 1 for face in fall).ljust(8, b"\0") for fall in rules.distinct_throws)
@@ -48,7 +51,7 @@ def write_begin(target: Target) -> None:
 
 
 def _changes_by_throw(target: Target) -> bytes | None:
-    """Where a throw means the same in every position, the bits that each one flips in a state between turns."""
+    """Where throws mean the same in every position, the bits that each flips in a state between turns."""
     if not throw_is_fixed(target.rules):
         return None
     engine, size = target.reference, target.layout.counters
@@ -190,11 +193,20 @@ def _score(m: Moment, ending: c.Ending, winner: Value) -> Value:
 
 def _clear_turn(record: Record, thrower: Value, phase: Phase) -> None:
     code = record.code
-    # Whole words are written, since a processor is slow to read a word that was just written in parts.
-    code.output(code.add(code.mul(thrower, 0x010101), phase.value << 24), record.at(0))
-    code.output(code.narrow(0, "i32"), record.at(at.HEAD.index("tokens")))
-    for start in (at.FACES, *range(at.TOKENS, record.layout.counters, 8)):
-        code.output(0, record.at(start))
+    first_word = code.add(code.mul(thrower, 0x010101), phase.value << 24)
+    if phase is Phase.OVER:  # the ending, the winner and the score stay
+        for offset, value in (
+            (0, first_word),
+            (at.HEAD.index("tokens"), code.narrow(0, "i32")),
+            (at.FACES, 0),
+        ):
+            code.output(value, record.at(offset))
+    else:  # in one piece, since a processor is slow to copy what was just written in parts
+        blank = code.constants("i64", [0, NOBODY << 8 * (at.HEAD.index("winner") % 8), 0, 0])
+        block = code.pure(_BLOCK, f"insertelement {typed(blank)}, {typed(first_word)}, i32 0", first_word)
+        code.output(block, record.at(0))
+    for start in range(at.TOKENS, record.layout.counters, 32):
+        code.output(code.constants("i64", [0] * 4), record.at(start))
     code.forget(TURN)
     for counter in record.rules.counters:
         if counter.lifetime == "turn":

@@ -89,8 +89,8 @@ class Meaning:
 
     def of(self, expr: x.Expr) -> Function:
         match expr:
-            case x.Number(value) | x.Truth(value):
-                return lambda m: value
+            case x.Number(constant) | x.Truth(constant):
+                return lambda m: constant
             case x.Named(body):
                 return self.of(body)
             case x.Fact(known):

@@ -29,7 +29,8 @@ class Way:
     def sources(self, m: Moment) -> list[int]:
         """The values of `Action.source` worth trying."""
         if self._origin:
-            return [0]
+            start = self._origin(m) if self.move.leaves_own_step else None
+            return [0 if start is None else self._step(m.mover, start)]
         route, pieces = self._board.routes[m.mover], self.move.pieces
         if pieces.side is x.Side.ENEMY:
             return list(range(1, len(route) + 1))

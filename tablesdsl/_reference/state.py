@@ -33,7 +33,7 @@ class Action(NamedTuple):
 
     token: int
     rule: int
-    source: int  # the step left, if the rule moves from any step; the number named; else 0
+    source: int  # the mover's step that is left, if the rule says one; the number named; else 0
 
 
 @dataclass(slots=True)

@@ -121,7 +121,7 @@ class Turns:
         return m.hit
 
     def skip(self, state: State, ignored: str | None = None) -> int | None:
-        """Gives up a blocked group for a later one that is played in any case. Returns the cost, if it did."""
+        """Gives up a blocked group for a later one that is played in any case. Returns the cost, if so."""
         if not any(token.left and token.in_any_case and token.group > state.group for token in state.tokens):
             return None
         resumed = min(
