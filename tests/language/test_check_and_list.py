@@ -81,7 +81,9 @@ def test_check_mends_a_spoilt_cache_and_loads_no_heavy_library(tmp_path):
 
     def loaded():
         env = os.environ | {"TABLESDSL_CACHE": str(tmp_path)}
-        done = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True, check=True)
+        done = subprocess.run(
+            [sys.executable, "-c", script], env=env, capture_output=True, text=True, check=True
+        )
         return done.stdout.splitlines()[-1]
 
     assert loaded() == "['lark']"

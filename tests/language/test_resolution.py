@@ -23,8 +23,11 @@ def in_topic(rules, topic):
 
 def test_layout_capitals_and_plurals_do_not_change_the_rules():
     plain = "extends standard topic equipment { 3 dice } topic setup { each player has 15 pieces on step 2 }"
-    loose = "EXTENDS standard\r\n Topic\tequipment{3 Die}# a remark\ntopic setup{each player have 15 men on the steps 2}"
-    assert rules_of(plain).fingerprint == rules_of(loose).fingerprint != rules_of("extends standard").fingerprint
+    loose = "EXTENDS standard\r\n Topic\tequipment{3 Die}# a remark\n"
+    loose += "topic setup{each player have 15 men on the steps 2}"
+    assert (
+        rules_of(plain).fingerprint == rules_of(loose).fingerprint != rules_of("extends standard").fingerprint
+    )
 
 
 def test_keywords_can_name_readings_and_values():
@@ -80,7 +83,9 @@ def test_a_definition_is_overridden_inside_the_standard_rules():
 
 def test_a_borrowed_topic_brings_only_the_readings_that_it_needs():
     assert set(values_of('extends standard topic landing from "emperador"')) == {"hit_piece", "doubling"}
-    assert set(values_of('extends standard topic landing from "emperador" with doubling is anywhere')) == {"hit_piece"}
+    assert set(values_of('extends standard topic landing from "emperador" with doubling is anywhere')) == {
+        "hit_piece"
+    }
 
 
 def test_a_borrowed_reading_that_clashes_takes_its_donors_name():
@@ -95,7 +100,9 @@ def test_borrowed_rules_keep_the_donors_definitions():
     assert "24/off" in map(str, game.moves(position))
 
 
-@pytest.mark.parametrize("start", ["each player has all on step 1", "white has all on point 1 black has all on point 24"])
+@pytest.mark.parametrize(
+    "start", ["each player has all on step 1", "white has all on point 1 black has all on point 24"]
+)
 def test_a_borrowed_start_follows_the_new_route(tmp_path, start):
     (tmp_path / "donor.tables").write_text(f"extends standard topic setup {{ {start} }}", encoding="utf-8")
     text = 'extends standard topic routes { black travels 13..24, 1..12 } topic setup from "donor"'
@@ -122,7 +129,10 @@ def test_a_mark_covers_what_stands_since_the_last():
 def test_a_rule_has_the_mark_and_the_readings_of_its_option():
     rule = tablesdsl.load("emperador", hit_piece="restarts")._rules.rule("hit_back_to")
     assert (str(rule.provenance), rule.readings) == ("interpreted E5s", (("hit_piece", "restarts"),))
-    assert marks_of('extends "western" settle doubles as fourfold attested F2')["doubles_four_times"] == "attested F2"
+    assert (
+        marks_of('extends "western" settle doubles as fourfold attested F2')["doubles_four_times"]
+        == "attested F2"
+    )
 
 
 def test_a_reading_that_a_condition_tests_is_among_the_rules_readings():
@@ -134,14 +144,21 @@ def test_claims_are_not_inherited_under_other_evidence():
     assert marks_of('extends "emperador"')["singles_in"] == "attested E11"
     other = marks_of('extends "emperador" evidence "nard"')
     assert (other["singles_in"], other["advance"]) == ("borrowed from emperador", "assumed")
-    assert marks_of('extends "emperador" with the same claims evidence "nard"')["singles_in"] == "attested E11"
+    assert (
+        marks_of('extends "emperador" with the same claims evidence "nard"')["singles_in"] == "attested E11"
+    )
 
 
 def test_borrowed_rules_and_options_are_marked_so():
     text = 'extends standard topic landing from "emperador" topic entry { use enemy_hucke from "tokkadille" }'
     marks = marks_of(text)
-    assert (marks["singles_in"], marks["enemy_hucke"]) == ("borrowed from emperador", "borrowed from tokkadille")
-    assert {option.provenance.donor for option in tablesdsl.parse(text).readings["doubling"].options} == {"emperador"}
+    assert (marks["singles_in"], marks["enemy_hucke"]) == (
+        "borrowed from emperador",
+        "borrowed from tokkadille",
+    )
+    assert {option.provenance.donor for option in tablesdsl.parse(text).readings["doubling"].options} == {
+        "emperador"
+    }
 
 
 def test_second_hand_sources_mark_every_claim():
@@ -169,7 +186,11 @@ def test_what_is_known_of_a_topic_stands_when_the_rest_is_borrowed():
 
 def test_the_heading():
     ruleset = tablesdsl.ruleset("tavlej-8")
-    assert (str(ruleset.date), ruleset.place.latitude, ruleset.state) == ("c. 1500-1599", 55.75, "reconstruction")
+    assert (str(ruleset.date), ruleset.place.latitude, ruleset.state) == (
+        "c. 1500-1599",
+        55.75,
+        "reconstruction",
+    )
     assert ruleset.published["combined"] == 0.912
     assert tablesdsl.ruleset("emperador").stalls() is None
     assert "deadlocks" in tablesdsl.ruleset("emperador").stalls({"tie": "full_quadrants"})

@@ -70,7 +70,8 @@ FAULTS = [
     ("topic dice { reading a { option x option y use ^nothing } }", "if a is y, "),
     ("topic dice { reading n { option 1 option 0 } rule r: score ^6 / n }", "if n is 0, "),
     (
-        "topic dice { reading a { option x option y } reading b { option p option q if a is y: use ^nothing } }",
+        "topic dice { reading a { option x option y } "
+        "reading b { option p option q if a is y: use ^nothing } }",
         "if a is y and b is q, ",
     ),
     # Examples that the rules do not bear out
@@ -125,7 +126,7 @@ def test_a_syntax_error_offers_words_and_not_the_parsers_names():
 
 
 def test_a_missing_fact_is_named_with_an_example():
-    with pytest.raises(tablesdsl.RulesetError, match="never says White's route.*white travels"):
+    with pytest.raises(tablesdsl.RulesetError, match=r"never says White's route.*white travels"):
         tablesdsl.parse("topic equipment { 24 points 15 pieces 2 dice }").game()
 
 
@@ -136,7 +137,9 @@ def test_files_cannot_build_on_each_other_in_a_circle(tmp_path, statement):
     assert "itself" in first_fault(tmp_path / "a.tables").message
 
 
-@pytest.mark.parametrize("condition", ["(" * 5000 + "true" + ")" * 5000, " and ".join(["die > 1"] * 5000)], ids=len)
+@pytest.mark.parametrize(
+    "condition", ["(" * 5000 + "true" + ")" * 5000, " and ".join(["die > 1"] * 5000)], ids=len
+)
 def test_deep_nesting_is_refused(condition):
     with pytest.raises(tablesdsl.RulesetError, match="nested more than"):
         tablesdsl.parse(rule(f"forbid move when {condition}"))
@@ -145,7 +148,9 @@ def test_deep_nesting_is_refused(condition):
 def test_definitions_that_double_at_each_step_are_refused():
     doubling = " ".join(f"define d{n + 1} = d{n} + d{n}" for n in range(30))
     with pytest.raises(tablesdsl.RulesetError, match="limit"):
-        tablesdsl.parse(f"extends standard define d0 = die {doubling} {rule('forbid move when d30 > 1')}").game()
+        tablesdsl.parse(
+            f"extends standard define d0 = die {doubling} {rule('forbid move when d30 > 1')}"
+        ).game()
 
 
 def test_a_file_that_is_not_text_is_refused(tmp_path):

@@ -11,7 +11,9 @@ PLAYABLE = [name for name in tablesdsl.names() if tablesdsl.ruleset(name).playab
 
 def ends_often(game):
     return any(
-        simulate.run(game, games=GAMES, agents=agent, seed=1, jobs=1)["ending"].isin(["deadlock", "turn_limit"]).mean()
+        simulate.run(game, games=GAMES, agents=agent, seed=1, jobs=1)["ending"]
+        .isin(["deadlock", "turn_limit"])
+        .mean()
         <= 0.05
         for agent in ("random", "greedy")
     )

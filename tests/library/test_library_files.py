@@ -36,8 +36,12 @@ def test_it_has_a_place_a_date_a_source_and_a_mark_on_everything(name):
     assert ruleset.place.latitude and ruleset.date and ruleset.sources and ruleset.evidence
     options = [(reading.name, option) for reading in ruleset.readings.values() for option in reading.options]
     assert [(reading, option.value) for reading, option in options if not option.provenance.marked] == []
-    entries = [entry for reading, option in options for entry in ruleset._variant({reading: option.value}).entries]
-    assert {entry.name for entry in entries + ruleset._variant().entries if not entry.provenance.marked} == set()
+    entries = [
+        entry for reading, option in options for entry in ruleset._variant({reading: option.value}).entries
+    ]
+    assert {
+        entry.name for entry in entries + ruleset._variant().entries if not entry.provenance.marked
+    } == set()
 
 
 def test_only_fragments_and_one_partial_game_cannot_be_played():
@@ -47,11 +51,13 @@ def test_only_fragments_and_one_partial_game_cannot_be_played():
 
 def test_the_files_are_short():
     assert statistics.median(len(lines_of(name)) for name in NAMES) < 40
-    assert max(len(lines_of(name)) for name in RELATIVES) < 17
+    assert max(len(lines_of(name)) for name in RELATIVES) < 15
 
 
 def test_no_game_is_named_in_python_or_in_the_grammar():
-    games = {name for name in NAMES if not name.startswith("tavlej-")} - {"backgammon"}  # also the family's name
+    games = {name for name in NAMES if not name.startswith("tavlej-")} - {
+        "backgammon"
+    }  # also the family's name
     named = re.compile(r"\b(" + "|".join(games) + r")\b", re.IGNORECASE)
     assert not any(map(named.fullmatch, ruleset_parser().keywords))
     sources = [path for package in ("tablesdsl", "simulate") for path in (ROOT / package).rglob("*.py")]
