@@ -3,3 +3,5 @@
 GAMES = 1_000
 SEED = 0
 TURN_LIMIT = 2_500
+CANDIDATES = 10  # that a reconstruction chooses
+BUDGET = 300  # combinations that it examines

@@ -3,5 +3,6 @@
 from simulate.plots._course import board, lead
 from simulate.plots._forest import differences, effects
 from simulate.plots._outcomes import endings, lengths
+from simulate.plots._reconstruction import donors, places
 
-__all__ = ["board", "differences", "effects", "endings", "lead", "lengths"]
+__all__ = ["board", "differences", "donors", "effects", "endings", "lead", "lengths", "places"]

@@ -1,0 +1,126 @@
+"""`tablesdsl reconstruct`: fill a ruleset's unknown topics from related games."""
+
+from __future__ import annotations
+
+import argparse
+import re
+from collections.abc import Iterable
+from os.path import exists
+
+from simulate._cli import results
+from simulate._cli.options import add_play_options, play_options, whole_number
+from simulate._cli.output import warn
+from simulate._defaults import BUDGET, CANDIDATES
+from simulate._reports.blocks import printable
+from tablesdsl._errors import TablesError
+
+_PASSED_ON = (
+    "within",
+    "before",
+    "after",
+    "nearest",
+    "max_donors",
+    "cultural",
+    "max_share",
+    "count",
+    "budget",
+)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("ruleset", metavar="RULESET", help="a ruleset with at least one unknown topic")
+    parser.add_argument("--out", metavar="DIR", help="write the candidates here, as ruleset files")
+    parser.add_argument("--force", action="store_true", help="overwrite candidates that have been edited")
+    results.add_result_options(parser)
+    _add_donor_options(parser.add_argument_group("donors"))
+    _add_search_options(parser.add_argument_group("search and order"))
+    add_play_options(parser, without=("first",))
+
+
+def _add_donor_options(group: argparse._ArgumentGroup) -> None:
+    add = group.add_argument
+    add(
+        "--donors",
+        action="append",
+        metavar="D[,D...]",
+        help="names, files, folders or 'library' (the default)",
+    )
+    add("--exclude", action="append", default=[], metavar="NAME[,NAME...]", help="leave these out")
+    add("--within", type=whole_number(0), metavar="KM", help="only those within this distance")
+    add("--before", type=whole_number(0), metavar="YEAR", help="only those known before this year")
+    add("--after", type=whole_number(0), metavar="YEAR", help="only those known after this year")
+    add("--nearest", type=whole_number(1), metavar="N", help="only the nearest so many")
+    add("--max-donors", type=whole_number(1), metavar="N", help="at most so many in one candidate")
+    add("--pin", action="append", default=[], type=_pin, metavar="TOPIC=DONOR", help="give a topic its donor")
+
+
+def _add_search_options(group: argparse._ArgumentGroup) -> None:
+    add, default = group.add_argument, " (default: %(default)s)"
+    add(
+        "--count",
+        type=whole_number(1),
+        default=CANDIDATES,
+        metavar="N",
+        help="candidates to choose" + default,
+    )
+    add(
+        "--budget",
+        type=whole_number(1),
+        default=BUDGET,
+        metavar="N",
+        help="combinations to examine" + default,
+    )
+    add(
+        "--weights",
+        action="extend",
+        default=[],
+        type=_weights,
+        metavar="SCORE=W[,...]",
+        help="of geographical, temporal, conceptual, cultural, support and parsimony (default: 1 each)",
+    )
+    add("--cultural", metavar="FILE.csv", help="a line NAME,FIGURE for each donor, in place of the dossier's")
+    add("--max-share", type=float, metavar="0.6", help="drop those in which one side takes more of the wins")
+
+
+def execute(args: argparse.Namespace) -> int:
+    from simulate._reconstruction.reconstruct import reconstruct
+
+    results.check_destinations(args)
+    if len(dict(args.pin)) < len(set(args.pin)):
+        raise TablesError("a topic is pinned to two donors: keep one.")
+    result = reconstruct(
+        args.ruleset,
+        donors=_listed(args.donors or ["library"]),
+        exclude=_listed(args.exclude),
+        pin=dict(args.pin),
+        weights=dict(args.weights),
+        out=args.out,
+        force=args.force,
+        progress=True,
+        **{name: getattr(args, name) for name in _PASSED_ON},
+        **play_options(args),
+    )
+    for warning in result.warnings:
+        warn(printable(warning))
+    return results.deliver(result, argparse.Namespace(**vars(args) | {"out": None}))
+
+
+def _listed(options: Iterable[str]) -> list[str]:
+    """A comma parts two names, unless it is in a path or comes before another reading of the same game."""
+    parts = ([option] if exists(option) else re.split(r",(?!\s*\w+\s*=)", option) for option in options)  # noqa: PTH110
+    return [name.strip() for names in parts for name in names if name.strip()]
+
+
+def _pin(text: str) -> tuple[str, str]:
+    topic, _, donor = (part.strip() for part in text.partition("="))
+    if not topic or not donor:
+        raise argparse.ArgumentTypeError(f"write '{text}' as TOPIC=DONOR")
+    return topic, donor
+
+
+def _weights(text: str) -> list[tuple[str, float]]:
+    try:
+        pairs = (pair.partition("=") for pair in text.split(","))
+        return [(name.strip().casefold(), float(weight)) for name, _, weight in pairs]
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"write '{text}' in the form temporal=2,cultural=0") from None

@@ -1,0 +1,1 @@
+"""Fills a ruleset's unknown topics from related games, and tests what comes of it."""

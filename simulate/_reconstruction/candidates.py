@@ -1,0 +1,181 @@
+"""A finished reconstruction, ours or one that others have published, with its scores and its play."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from simulate._reconstruction import faults
+from simulate._reconstruction.donors import Donor
+from simulate._reconstruction.fragment import Fragment
+from simulate._reconstruction.nearness import Nearness, measure
+from simulate._reconstruction.ranking import Standing
+from simulate._reconstruction.scores import Loan, donor_scores, mean_of, parsimony
+from simulate._reconstruction.screening import Screen
+from simulate._stats.intervals import UNKNOWN, Estimate
+from simulate._stats.study import row_of
+from simulate._stats.summary import Summary
+from tablesdsl import Game, Ruleset
+from tablesdsl._dossier.reading import dossier_of
+from tablesdsl._dossier.verdicts import Verdict
+from tablesdsl._game.loading import library
+
+METRICS = ("completion", "white_share", "first_share", "turns", "hits")
+
+
+@dataclass(eq=False, repr=False)
+class Entry:
+    """What our candidates and the published reconstructions can both be asked."""
+
+    ruleset: Ruleset
+    scores: dict[str, float | None]
+    summary: Summary
+    _lent: Sequence[tuple[Donor, Nearness]]  # once for each topic that the donor lends to
+    _claims: Sequence[Verdict]
+
+    @property
+    def name(self) -> str:
+        return self.ruleset.name
+
+    @property
+    def donors(self) -> tuple[str, ...]:
+        """The one that lends most first."""
+        names = [donor.name for donor, _ in self._lent]
+        return tuple(sorted(dict.fromkeys(names), key=lambda name: -names.count(name)))
+
+    @property
+    def later_donors(self) -> tuple[str, ...]:
+        """The donors that are known only from after the game's time."""
+        later = {donor.name for donor, near in self._lent if near.later}
+        return tuple(name for name in self.donors if name in later)
+
+    @property
+    def claims(self) -> dict[str, str]:
+        return {verdict.claim.id: verdict.verdict for verdict in self._claims}
+
+    def __repr__(self) -> str:
+        return f"<{self.name}, from {', '.join(self.donors)}>"
+
+    @property
+    def _choices(self) -> Estimate:
+        counted = self.summary._with_choices
+        return counted["real_choices"] if counted else UNKNOWN
+
+    def _mean(self, what: str) -> float | None:
+        return mean_of(getattr(near, what) for _, near in self._lent)
+
+    def _row(self) -> dict[str, Any]:
+        row: dict[str, Any] = {"ruleset": self.name, "donors": " ".join(self.donors), **self.scores}
+        row |= {
+            "km": self._mean("km"),
+            "years": self._mean("years"),
+            "later_donors": " ".join(self.later_donors),
+        }
+        figures = row_of(self.summary, METRICS)
+        del figures["playable"]  # which holds lopsidedness against a game, as the funnel does not
+        choices = self._choices
+        figures |= {
+            "real_choices": choices.value,
+            "real_choices.low": choices.low,
+            "real_choices.high": choices.high,
+        }
+        return row | figures
+
+    def _to_dict(self) -> dict[str, Any]:
+        return {
+            "ruleset": self.name,
+            "donors": list(self.donors),
+            "later_donors": list(self.later_donors),
+            "km": self._mean("km"),
+            "years": self._mean("years"),
+            "scores": self.scores,
+            "claims": self.claims,
+            "real_choices": self._choices.value,
+            "play": self.summary.to_dict(),
+        }
+
+
+@dataclass(eq=False, repr=False)
+class Candidate(Entry):
+    """`.ruleset` goes wherever a ruleset does. A score that is not known is None."""
+
+    _loans: Sequence[Loan]
+    _standing: Standing
+    same_as: tuple[str, ...]  # donors whose rules are these from first to last
+    path: str | None = field(default=None)  # once it is written
+
+    @property
+    def borrowed(self) -> dict[str, str]:
+        """The donor of each topic."""
+        return {loan.answer.topic: loan.donor.name for loan in self._loans}
+
+    @property
+    def unbeaten(self) -> bool:
+        """Whether no playable candidate that was examined is as good on every score, and better on one."""
+        return self._standing.unbeaten
+
+    def _row(self) -> dict[str, Any]:
+        borrowed = {f"topic.{topic}": donor for topic, donor in self.borrowed.items()}
+        return super()._row() | self._order() | borrowed
+
+    def _to_dict(self) -> dict[str, Any]:
+        own = {"path": self.path, "borrowed": self.borrowed, "same_as": list(self.same_as)}
+        return super()._to_dict() | own | self._order() | {"text": self.ruleset.text}
+
+    def _order(self) -> dict[str, Any]:
+        return {
+            "unbeaten": self.unbeaten,
+            "best_place": self._standing.best,
+            "worst_place": self._standing.worst,
+        }
+
+
+@dataclass(eq=False, repr=False)
+class Earlier(Entry):
+    """A reconstruction of the same game that is in the library. `fault` is why our funnel would drop it."""
+
+    fault: str | None
+
+    def _row(self) -> dict[str, Any]:
+        published = {f"published.{name}": figure for name, figure in self.ruleset.published.items()}
+        return super()._row() | published | {"fault": self.fault}
+
+    def _to_dict(self) -> dict[str, Any]:
+        return super()._to_dict() | {"published": self.ruleset.published, "fault": self.fault}
+
+
+def claims_of(fragment: Fragment, games: Sequence[Game], screen: Screen) -> list[Sequence[Verdict]]:
+    return screen.claims(games) if fragment.dossier else [() for _ in games]
+
+
+def earlier_reconstructions(
+    fragment: Fragment, cultural: Mapping[str, float], screen: Screen
+) -> list[Earlier]:
+    """Those that cite the fragment's dossier, put to the same tests and scored by the same formulas."""
+    shelf = {ruleset.name: ruleset for ruleset in library()}
+    games = [ruleset.game() for ruleset in shelf.values() if _reconstructs(ruleset, fragment)]
+    results = zip(
+        games, screen.playable(games), screen.figures(games), claims_of(fragment, games, screen), strict=True
+    )
+    found = []
+    for game, screened, summary, claims in results:
+        loans = dict.fromkeys(
+            (r.topic, r.provenance.donor) for r in game._rules.rules if r.provenance.donor in shelf
+        )
+        donors = {name: Donor.of(shelf[name]) for name in dict.fromkeys(str(name) for _, name in loans)}
+        near = {name: measure(fragment, donor, cultural) for name, donor in donors.items()}
+        lent = [(donors[str(name)], near[str(name)]) for _, name in loans]
+        scores = donor_scores([nearness for _, nearness in lent])
+        scores["parsimony"] = parsimony(len(donors), len(fragment.holes)) if donors else None
+        fault = faults.unmet_claim(fragment, game) or faults.misfit(fragment, game)
+        fault = fault or (screened if isinstance(screened, str) else None)
+        found.append(Earlier(game.ruleset, scores, summary, lent, claims, fault))
+    return found
+
+
+def _reconstructs(ruleset: Ruleset, fragment: Fragment) -> bool:
+    if fragment.dossier is None or ruleset.state != "reconstruction" or not ruleset.playable:
+        return False
+    dossier = dossier_of(ruleset)
+    return dossier is not None and dossier.path == fragment.dossier.path

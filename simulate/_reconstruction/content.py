@@ -1,0 +1,121 @@
+"""What a rule does, apart from its name and its wording, so that the rules of two games can be matched."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from tablesdsl import Ruleset, _limits
+from tablesdsl._english.clauses import is_idle
+from tablesdsl._english.known import known_rules
+from tablesdsl._english.rules import say_rules
+from tablesdsl._english.words import plain, tidy
+from tablesdsl._errors import RulesetError
+from tablesdsl._ir import clauses as c
+from tablesdsl._ir.board import Board
+from tablesdsl._ir.rules import Rule, Rules
+from tablesdsl._lower.environment import Environment, Setting
+from tablesdsl._lower.expressions import where
+from tablesdsl._lower.rules import _rule
+from tablesdsl._resolve.variant import Entry
+from tablesdsl._syntax.tree import text_of
+
+# Rules are read on a board that no game has, where "the last step" and "step 24" are not the same.
+_STEPS = tuple(range(1, _limits.POINTS + 1))
+_NEUTRAL = Board(_limits.POINTS, (_STEPS, _STEPS[::-1]))
+
+
+@dataclass(frozen=True)
+class Stated:
+    """One rule of a game. `acts` is empty for a rule that only says that something is absent."""
+
+    name: str
+    topic: str
+    acts: tuple[Hashable, ...]
+    gist: str
+    sourced: bool  # attested or interpreted: neither assumed nor borrowed
+    claims: tuple[str, ...]
+
+    @property
+    def content(self) -> Hashable:
+        return self.acts or self.name
+
+
+class Book:
+    """The rules of one variant, also if some of its topics are unknown."""
+
+    def __init__(self, ruleset: Ruleset, readings: dict[str, str]) -> None:
+        variant = ruleset._variant(readings)
+        self.holes = tuple(variant.holes)
+        self._known = known_rules(variant)
+        neutral = Setting(variant, _NEUTRAL, self._known.setting.dice)
+        pairs = zip(variant.entries, self._known.rules.rules, strict=True)
+        self.rules = tuple(_stated(entry, rule, neutral) for entry, rule in pairs)
+
+    def topic(self, topic: str) -> tuple[Stated, ...]:
+        return tuple(rule for rule in self.rules if rule.topic == topic)
+
+    def says(self, topic: str) -> bool:
+        """Whether the game's source has a say in the topic. A game that has no use for a topic says so."""
+        rules = self.topic(topic)
+        return any(rule.sourced for rule in rules) if rules else topic not in self.holes
+
+    def english(self, rules: Iterable[Stated]) -> str:
+        return " ".join(self._said[rule.name] for rule in rules if rule.name in self._said)
+
+    @property
+    def is_rotation(self) -> bool:
+        return bool(self._known.rules.all(c.SeriesRotation))
+
+    @cached_property
+    def _said(self) -> dict[str, str]:
+        return {name: said.text for name, said in say_rules(self._known).items()}
+
+
+def game_content(rules: Rules) -> Hashable:
+    """Equal for two games whose rules differ only in their names and wording."""
+    return _acts(rules.clauses)
+
+
+def gist_of(rules: Iterable[Stated]) -> str:
+    """A few words for the rules of a topic, from their names."""
+    return ", ".join(dict.fromkeys(rule.gist for rule in rules)) or "none"
+
+
+def _stated(entry: Entry, rule: Rule, neutral: Setting) -> Stated:
+    if entry.node.kind == "setup":
+        acts: tuple[Hashable, ...] = ((entry.name, _piles(entry, neutral)),)
+    else:
+        acts = _acts((rule if entry.is_fact else _on_any_board(entry, rule, neutral)).clauses)
+    if entry.is_fact:
+        gist = tidy(entry.node.span.text)
+    else:
+        gist = plain(entry.name) + (f" {plain(tidy(entry.arguments.span.text))}" if entry.arguments else "")
+    mark = entry.provenance
+    return Stated(
+        entry.name, entry.topic, acts, gist, mark.standing in ("attested", "interpreted"), mark.claims
+    )
+
+
+def _on_any_board(entry: Entry, rule: Rule, neutral: Setting) -> Rule:
+    try:
+        return _rule(entry, {}, neutral)
+    except RulesetError:  # a rule that is too large for so long a board is read on its own
+        return rule
+
+
+def _piles(entry: Entry, neutral: Setting) -> frozenset[Hashable]:
+    env = Environment(neutral, entry.scope)
+    return frozenset(
+        (amount.phrase, text_of(state), where(place.parts[0] if place.kind == "each_place" else place, env))
+        for amount, state, place in (pile.parts for pile in entry.node.parts[1].parts)
+    )
+
+
+def _acts(clauses: Iterable[c.Clause]) -> tuple[Hashable, ...]:
+    return tuple(
+        (clause.colour, frozenset(clause.piles)) if isinstance(clause, c.Setup) else replace(clause, rule="")
+        for clause in clauses
+        if not is_idle(clause)
+    )

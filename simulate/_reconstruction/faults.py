@@ -1,0 +1,113 @@
+"""Why a candidate is no game. Each test gives a reason, or None."""
+
+from __future__ import annotations
+
+from simulate._reconstruction.fragment import Fragment
+from simulate._stats.facts import facts_of
+from simulate._stats.intervals import share
+from simulate._stats.summary import Summary
+from tablesdsl import Game
+from tablesdsl._checks.examples import try_example
+from tablesdsl._dossier.verdicts import first_failure
+from tablesdsl._english.words import tidy
+from tablesdsl._errors import TablesError
+from tablesdsl._ir.clauses import MoveRule
+from tablesdsl._ir.expressions import FREE, Known, Pieces
+from tablesdsl._ir.rules import Rules
+
+FINISHED = 0.95
+WON = 0.1  # attested games can be drawn in most random play
+SHORTEST = 4  # turns, on average
+
+
+def cause_of(error: TablesError) -> str:
+    return tidy(getattr(error, "message", str(error))).partition(". ")[0].removesuffix(".")
+
+
+def unmet_claim(fragment: Fragment, game: Game) -> str | None:
+    """The dossier's claims about rules and positions, then the fragment's own worked examples."""
+    if fragment.dossier and (failure := first_failure(fragment.dossier, game)):
+        return f"it fails claim {failure.claim.id}"
+    for example in fragment.ruleset._document.all("example"):
+        try:
+            is_met = not try_example(example, game)
+        except TablesError:
+            is_met = False
+        if not is_met:
+            return f'it fails the example "{example.parts[0].text}"'
+    return None
+
+
+def misfit(fragment: Fragment, game: Game) -> str | None:
+    """What shows without playing that the borrowed parts do not go together."""
+    rules = game._rules
+    starts = [{pile.place for pile in setup.piles if pile.count} for setup in rules.setups]
+    routes = rules.board.routes
+    if any(places <= {route[-1], "off"} for places, route in zip(starts, routes, strict=True)):
+        return "a side starts on its last point"
+    if any(places - {*route, "bar", "hand", "off"} for places, route in zip(starts, routes, strict=True)):
+        return "a side starts off its route"
+    if any(isinstance(place, int) for place in starts[0] & starts[1]):
+        return "both sides start on one point"
+    if {"landing", "entry"} & {*fragment.holes} and facts_of(game).bar_is_final:
+        return "hit pieces can never return"
+    if _has_idle_state(rules):
+        return "its set-up and its moves are for different kinds of piece"
+    return _contact_misfit(rules) if "landing" in fragment.holes else None
+
+
+def _has_idle_state(rules: Rules) -> bool:
+    """Whether pieces start in a state that no rule knows, or the moves need one that no piece can have."""
+    set_out = {pile.state for setup in rules.setups for pile in setup.piles} - {FREE}
+    named = {pieces.state for pieces in rules.nodes(Pieces)}
+    moved = {move.pieces.state for move in rules.all(MoveRule)} - {FREE, None}
+    return bool(set_out - named) or any(not rules.rule_that_makes(str(state)) for state in moved - set_out)
+
+
+def _contact_misfit(rules: Rules) -> str | None:
+    """A game whose sides keep apart has no rules of landing, and one whose sides meet needs some."""
+    if not any(move.origin is None and Known.LANDING in move.traits for move in rules.all(MoveRule)):
+        return None
+    white, black = (
+        set(route[min(route.index(pile.place) if pile.place in route else 0 for pile in setup.piles) :])
+        for setup, route in zip(rules.setups, rules.board.routes, strict=True)
+    )
+    if not white & black:
+        return "it has rules for hitting, and the sides never meet" if rules.has_contact else None
+    has_rules = any(rule.topic == "landing" for rule in rules.rules)
+    return None if has_rules else "the sides meet, and no rule says what then"
+
+
+def unfinished(summary: Summary) -> str | None:
+    """The whole interval must clear the bar, so that a run from another seed bears it out."""
+    if share(summary.games - summary._unfinished, summary.games).low < FINISHED:
+        return stall(summary)
+    return None
+
+
+def stall(summary: Summary) -> str:
+    return (
+        "too many games never end"
+        if 2 * summary._stopped > summary._unfinished
+        else "too many games deadlock"
+    )
+
+
+def lifeless(summary: Summary) -> str | None:
+    if summary["completion"].value < WON:
+        return "hardly a game has a winner"
+    if summary["turns"].value < SHORTEST:
+        return "it is over as soon as it begins"
+    if summary._with_choices is None:
+        return "a throw has too many plays to count"
+    if any(verdict.kind == "no_choices" for verdict in summary.verdicts):
+        return "the players have no real choices"
+    return None
+
+
+def lopsided(summary: Summary, most: float) -> str | None:
+    for name, seats in (("white_share", "colour"), ("first_share", "seat")):
+        value = summary[name].value
+        if max(value, 1 - value) > most:
+            return f"one {seats} takes over {100 * most:g}% of the wins"
+    return None

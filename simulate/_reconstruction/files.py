@@ -1,0 +1,76 @@
+"""Writes candidates into a folder, and knows its own files from those that someone has edited."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import tempfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from simulate._files import write_atomically
+from tablesdsl._errors import TablesError, listing
+from tablesdsl._resolve.library import SUFFIX
+from tablesdsl._syntax.files import read_source
+
+_SEAL = (
+    "# Written by 'tablesdsl reconstruct', which will not overwrite this file once you edit it. Checksum {}\n"
+)
+
+
+def candidate_name(fragment: str, number: int) -> str:
+    return f"{fragment}-candidate-{number}"
+
+
+def check_folder(folder: str | os.PathLike[str], fragment: str, count: int, force: bool) -> None:
+    """Refuses a folder in which writing would fail, or would cost somebody's work."""
+    nearest = next(
+        path for path in (Path(folder).absolute(), *Path(folder).absolute().parents) if path.exists()
+    )
+    if not nearest.is_dir():
+        raise TablesError(f"{nearest} is a file: give the name of a folder for the candidates.")
+    try:
+        tempfile.TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise TablesError(f"{folder} cannot be written: {error.strerror}.") from error
+    edited = [
+        path.name for number, path in _present(Path(folder), fragment) if number <= count and _is_edited(path)
+    ]
+    if edited and not force:
+        raise TablesError(
+            f"nothing was written: in {folder}, {listing(edited)} {'have' if edited[1:] else 'has'} been edited."
+            " Rename what you want to keep, choose another folder, or overwrite with --force."
+        )
+
+
+def write_candidates(folder: Path, fragment: str, texts: Mapping[str, str], force: bool) -> list[Path]:
+    """Unedited candidates that an earlier run left beyond these are removed, lest they pass for this run's."""
+    check_folder(folder, fragment, len(texts), force)
+    paths = [folder / f"{name}{SUFFIX}" for name in texts]
+    for path, text in zip(paths, texts.values(), strict=True):
+        write_atomically(path, _sealed(text))
+    for number, path in _present(folder, fragment):
+        if number > len(texts) and not _is_edited(path):
+            path.unlink()
+    return paths
+
+
+def _present(folder: Path, fragment: str) -> Iterator[tuple[int, Path]]:
+    """In either case, since some file systems do not tell them apart."""
+    pattern = re.compile(rf"{re.escape(fragment)}-candidate-([1-9]\d*){re.escape(SUFFIX)}", re.IGNORECASE)
+    for path in sorted(folder.iterdir()) if folder.is_dir() else ():
+        if found := pattern.fullmatch(path.name):
+            yield int(found[1]), path
+
+
+def _sealed(text: str) -> str:
+    return _SEAL.format(hashlib.sha256(text.encode("utf-8")).hexdigest()[:8]) + text
+
+
+def _is_edited(path: Path) -> bool:
+    try:
+        text = read_source(path).text
+    except TablesError:
+        return True
+    return text != _sealed(text.partition("\n")[2])

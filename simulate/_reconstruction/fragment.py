@@ -1,0 +1,69 @@
+"""The game that is to be reconstructed: what is known of it, and what is not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from simulate._reconstruction.content import Book, Stated
+from tablesdsl import Ruleset
+from tablesdsl._dossier.model import Dossier
+from tablesdsl._dossier.reading import dossier_of
+from tablesdsl._english.words import plain
+from tablesdsl._errors import TablesError, listing
+from tablesdsl._game.loading import Loadable, open_with_readings
+from tablesdsl._resolve.document import Date, Place
+
+
+@dataclass(frozen=True, eq=False)
+class Fragment:
+    ruleset: Ruleset
+    readings: dict[str, str]  # those that the user has chosen
+    book: Book
+    dossier: Dossier | None
+
+    @property
+    def name(self) -> str:
+        return self.ruleset.name
+
+    @property
+    def holes(self) -> tuple[str, ...]:
+        return self.book.holes
+
+    @property
+    def attested(self) -> tuple[Stated, ...]:
+        return tuple(rule for rule in self.book.rules if rule.sourced)
+
+    @property
+    def place(self) -> Place | None:
+        return located(self.ruleset, self.dossier)
+
+    @property
+    def date(self) -> Date | None:
+        return dated(self.ruleset, self.dossier)
+
+
+def open_fragment(source: Loadable) -> Fragment:
+    ruleset, readings = open_with_readings(source)
+    book = Book(ruleset, readings)
+    if not book.holes:
+        raise TablesError(
+            f"{ruleset.name} has no unknown topic, so there is nothing to reconstruct. To see what related games"
+            f' would offer for one, write a file that says: extends "{ruleset.name}"  topic landing unknown'
+            "\nTo try the readings that it has, use 'tablesdsl sweep'."
+        )
+    return Fragment(ruleset, readings, book, dossier_of(ruleset))
+
+
+def located(ruleset: Ruleset, dossier: Dossier | None) -> Place | None:
+    """The ruleset's place or else its dossier's, if it has coordinates."""
+    places = (ruleset.place, dossier.place if dossier else None)
+    return next((place for place in places if place and place.latitude is not None), None)
+
+
+def dated(ruleset: Ruleset, dossier: Dossier | None) -> Date | None:
+    return ruleset.date or (dossier.date if dossier else None)
+
+
+def topics_text(topics: Iterable[str]) -> str:
+    return listing(map(plain, topics))

@@ -1,0 +1,172 @@
+"""What `simulate.reconstruct` gives."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+import tablesdsl
+from simulate._reconstruction.candidates import Candidate, Earlier
+from simulate._reconstruction.drafts import Drafter
+from simulate._reconstruction.files import write_candidates
+from simulate._reconstruction.funnel import Stage
+from simulate._reconstruction.inquiry import Inquiry
+from simulate._reconstruction.scores import donor_scores
+from simulate._reconstruction.screening import Screen
+from simulate._stats.playing import agent_names
+from simulate._stats.result import Result
+from simulate._stats.study import records
+from simulate._stats.summary import Summary
+from simulate._stats.wording import counted
+from tablesdsl._errors import TablesError
+
+if TYPE_CHECKING:
+    from simulate._reports.blocks import Report
+
+
+class Reconstruction(Result):
+    """The chosen `.candidates`, in the order of the combined score, and how they were come by."""
+
+    def __init__(
+        self,
+        inquiry: Inquiry,
+        candidates: Sequence[Candidate],
+        earlier: Sequence[Earlier],
+        stages: Sequence[Stage],
+        least_gap: int,
+        screen: Screen,
+        options: Mapping[str, Any],
+    ) -> None:
+        self.candidates = tuple(candidates)
+        self._inquiry, self._earlier, self._stages = inquiry, earlier, stages
+        self._least_gap, self._screen, self._options = least_gap, screen, options
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """One row a candidate: its scores, its play, and the donor of each topic."""
+        return _frame([candidate._row() for candidate in self.candidates])
+
+    @property
+    def earlier(self) -> pd.DataFrame:
+        """The library's own reconstructions of the game, with their published scores beside ours."""
+        return _frame([entry._row() for entry in self._earlier])
+
+    @property
+    def funnel(self) -> pd.DataFrame:
+        """One row a stage: how many are left, and why the others are not."""
+        rows = [(stage.name, stage.count, stage.reasons) for stage in self._stages]
+        return pd.DataFrame(rows, columns=["stage", "left", "reasons"], dtype=object)
+
+    @property
+    def coverage(self) -> float:
+        """The share of the combinations of different answers that was examined."""
+        return self._left("examined") / self._left("merged")
+
+    @property
+    def donors(self) -> pd.DataFrame:
+        """One row a donor: its source, and how near it is."""
+        rows = [
+            {
+                "donor": donor.name,
+                "work": donor.work,
+                "place": str(donor.place or ""),
+                "date": str(donor.date or ""),
+            }
+            | {name: getattr(near, name) for name in ("km", "years", "later", "agreeing", "compared")}
+            | donor_scores([near])
+            for donor, near in self._inquiry.scale.nearness.items()
+        ]
+        return _frame(rows)
+
+    @property
+    def answers(self) -> pd.DataFrame:
+        """One row for each answer to each topic, with the sources that support it."""
+        return pd.DataFrame(
+            {
+                "topic": hole.topic,
+                "answer": answer.gist,
+                "rules": answer.english,
+                "support": answer.support,
+                "works": list(answer.works),
+                "donors": [donor.name for donor in answer.donors],
+            }
+            for hole in self._inquiry.holes
+            for answer in hole.answers
+        )
+
+    @property
+    def summaries(self) -> list[Summary]:
+        """The play of each candidate, which `simulate.plots` can draw."""
+        return [candidate.summary for candidate in self.candidates]
+
+    @property
+    def warnings(self) -> list[str]:
+        found, wanted = len(self.candidates), self._options["count"]
+        cure = "Raise --budget, or allow more donors." if self.coverage < 1 else "More donors may give more."
+        few = [f"Only {counted(found, 'candidate')} of the {wanted} asked for came through. {cure}"]
+        return [*self._inquiry.warnings, *few * (found < wanted)]
+
+    def write(self, folder: str | os.PathLike[str], *, force: bool = False) -> list[Path]:
+        """Writes each candidate as a ruleset file. A file that has been edited is kept, unless `force`."""
+        fragment = self._inquiry.fragment
+        drafter = Drafter(fragment, Path(folder).resolve())
+        drafts = [drafter.finished(candidate._loans, n) for n, candidate in enumerate(self.candidates, 1)]
+        for draft, candidate in zip(drafts, self.candidates, strict=True):
+            if draft.game() != candidate.ruleset.game():
+                raise TablesError(
+                    f"a ruleset that {draft.name} draws on has changed since the search. Run it again."
+                )
+        paths = write_candidates(Path(folder), fragment.name, {d.name: d.text for d in drafts}, force)
+        for path, candidate in zip(paths, self.candidates, strict=True):
+            candidate.path, candidate.ruleset = str(path), tablesdsl.ruleset(path)
+            played = candidate.summary  # its verdicts must name the file in their commands
+            recipe = dataclasses.replace(played._recipe, spec=str(path))
+            candidate.summary = Summary(
+                played._tally, recipe, candidate.ruleset, played._facts, played._probe
+            )
+        return paths
+
+    def to_dict(self) -> dict[str, Any]:
+        fragment, screen = self._inquiry.fragment, self._screen
+        return {
+            "ruleset": fragment.ruleset._label(fragment.readings),
+            "unknown": list(fragment.holes),
+            "games": screen.games,
+            "agents": list(agent_names(screen.agents)),
+            "seed": screen.seed,
+            "turn_limit": screen.turn_limit,
+            "budget": self._options["budget"],
+            "weights": dict(self._inquiry.scale.weights),
+            "funnel": [{"stage": s.name, "left": s.count, "reasons": s.reasons} for s in self._stages],
+            "coverage": self.coverage,
+            "candidates": [candidate._to_dict() for candidate in self.candidates],
+            "earlier": [entry._to_dict() for entry in self._earlier],
+            "donors": records(self.donors),
+            "answers": records(self.answers),
+            "warnings": self.warnings,
+        }
+
+    def __repr__(self) -> str:
+        return (
+            f"<Reconstruction of {self._inquiry.fragment.name}: {counted(len(self.candidates), 'candidate')}>"
+        )
+
+    def _left(self, stage: str) -> int:
+        return next(one.count for one in self._stages if one.name == stage)
+
+    def _report(self) -> Report:
+        from simulate._reconstruction.report import reconstruction_report
+
+        return reconstruction_report(self)
+
+
+def _frame(rows: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
+    """A figure that is blank in every row still makes a column of numbers."""
+    frame = pd.DataFrame(rows)
+    blank = [name for name in frame if frame[name].isna().all() and name not in ("fault", "later")]
+    return frame.astype(dict.fromkeys(blank, float))

@@ -1,0 +1,161 @@
+"""Offers combinations of answers, best first, without ever listing them all."""
+
+from __future__ import annotations
+
+import heapq
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from simulate._reconstruction.answers import Hole
+from simulate._reconstruction.donors import Donor
+from simulate._reconstruction.scores import Loan, Scale
+
+Choice: TypeAlias = tuple[int, ...]  # for each hole, the index of an answer
+
+_TRIES = 3  # of one outline, before its other details wait behind the outlines that are still untried
+_LOOKS = 200  # combinations that may be weighed and put off for each that is offered
+
+
+@dataclass(frozen=True, eq=False)
+class Combination:
+    choice: Choice
+    loans: tuple[Loan, ...]
+    combined: float
+
+    @property
+    def outline(self) -> tuple[Hashable, ...]:
+        return tuple(loan.answer.outline for loan in self.loans)
+
+    @property
+    def donors(self) -> tuple[Donor, ...]:
+        """The one that lends most first."""
+        return tuple(donor for donor, _ in Counter(loan.donor for loan in self.loans).most_common())
+
+    @property
+    def order(self) -> tuple[float, Choice]:
+        return -self.combined, self.choice
+
+
+class Search:
+    """Starts from each donor's own answers, and from a combination goes on to those that differ in one topic.
+
+    The best combinations mostly differ in trifles. So once an outline has given a game, its other combinations
+    are put off until nothing else is left.
+    """
+
+    def __init__(self, holes: Sequence[Hole], scale: Scale, most_donors: int | None) -> None:
+        self._holes, self._scale, self._most = holes, scale, most_donors or len(holes)
+        self._worth = {donor: scale.worth(donor) for donor in scale.nearness}
+        self._donors = sorted(self._worth, key=lambda donor: -self._worth[donor])
+        self._lent = [
+            {donor: index for index, answer in enumerate(hole.choices) for donor in answer.donors}
+            for hole in holes
+        ]
+        self._waiting: list[tuple[float, Choice]] = []
+        self._put_off: list[tuple[float, Choice]] = []
+        self._hopes: dict[Choice, float] = {}
+        self._weighed: dict[Choice, Combination | None] = {}
+        self._tries: Counter[Hashable] = Counter()
+        for donor in self._donors:
+            for choice in self._starts(donor):
+                if combination := self._credit(choice):
+                    self._hope_for(choice, combination.combined)
+
+    def take(self, count: int) -> list[Combination]:
+        """Up to `count` combinations; none when there are no more. Tell `found` which of them are games."""
+        taken: dict[Hashable, Combination] = {}
+        for _ in range(count * _LOOKS):
+            if len(taken) == count or not self._waiting:
+                break
+            if combination := self._next():
+                if self._tries[combination.outline] >= _TRIES:
+                    heapq.heappush(self._put_off, combination.order)
+                elif taken.setdefault(combination.outline, combination) is combination:
+                    self._tries[combination.outline] += 1
+                    self._go_on_from(combination)
+                else:  # its turn comes if the one that was taken fails
+                    heapq.heappush(self._put_off, combination.order)
+        return list(taken.values()) or self._resume(count)
+
+    def found(self, combination: Combination) -> None:
+        self._tries[combination.outline] = _TRIES
+
+    def _resume(self, count: int) -> list[Combination]:
+        resumed = []
+        while self._put_off and len(resumed) < count:
+            combination = self._weighed[heapq.heappop(self._put_off)[1]]
+            assert combination
+            self._go_on_from(combination)
+            resumed.append(combination)
+        return resumed
+
+    def _next(self) -> Combination | None:
+        choice = heapq.heappop(self._waiting)[1]
+        if choice in self._weighed:
+            return None
+        self._weighed[choice] = self._credit(choice)
+        return self._weighed[choice]
+
+    def _starts(self, donor: Donor) -> Iterable[Choice]:
+        """The donor's own answers; where it has none, those of each other donor in turn."""
+        is_whole = all(donor in lent or len(lent) == 1 for lent in self._lent)
+        return dict.fromkeys(
+            tuple(lent.get(donor, lent.get(other, 0)) for lent in self._lent)
+            for other in ([donor] if is_whole else self._donors)
+        )
+
+    def _hope_for(self, choice: Choice, combined: float) -> None:
+        if choice not in self._weighed and combined > self._hopes.get(choice, -1.0):
+            self._hopes[choice] = combined
+            heapq.heappush(self._waiting, (-combined, choice))
+
+    def _go_on_from(self, combination: Combination) -> None:
+        """Each neighbour is queued by its score if the other topics keep their donors. It can only be higher."""
+        weights, worth, topics = self._scale.weights, self._worth, len(self._holes)
+        lenders = Counter(loan.donor for loan in combination.loans)
+        for place, (hole, old) in enumerate(zip(self._holes, combination.loans, strict=True)):
+            others = lenders - Counter([old.donor])
+            price = {donor: worth[donor] - weights["parsimony"] * (donor not in others) for donor in worth}
+            lost = price[old.donor] + weights["support"] * old.answer.support
+            for index, answer in enumerate(hole.choices):
+                gained = max(price[donor] for donor in answer.donors) + weights["support"] * answer.support
+                choice = (*combination.choice[:place], index, *combination.choice[place + 1 :])
+                self._hope_for(choice, round(combination.combined + (gained - lost) / topics, 12))
+
+    def _credit(self, choice: Choice) -> Combination | None:
+        """Gives each answer the donor that makes the combined score highest. None if it takes too many.
+
+        Donors come nearest first, so one that is used at all takes every topic that it can and that is still open.
+        """
+        cost, whole = self._scale.weights["parsimony"], (1 << len(choice)) - 1
+        best: dict[tuple[int, int], tuple[float, tuple[Donor, ...]]] = {(0, 0): (0.0, ())}
+        for donor, topics in self._useful(choice):
+            for (covered, count), (value, donors) in list(best.items()):
+                if (new := topics & ~covered) and count < self._most:
+                    offer = round(value + self._worth[donor] * new.bit_count() - cost, 12)
+                    state = (covered | new, count + 1)
+                    if state not in best or offer > best[state][0]:
+                        best[state] = offer, (*donors, donor)
+        complete = [found for (covered, _), found in best.items() if covered == whole]
+        if not complete:
+            return None
+        _, donors = max(complete, key=lambda found: (found[0], -len(found[1])))
+        loans = tuple(
+            Loan(hole.choices[index], next(donor for donor in donors if lent.get(donor) == index))
+            for hole, lent, index in zip(self._holes, self._lent, choice, strict=True)
+        )
+        return Combination(choice, loans, self._scale.combined(loans))
+
+    def _useful(self, choice: Choice) -> list[tuple[Donor, int]]:
+        """Each donor with the topics that it can lend, as bits, unless a nearer one can lend them all."""
+        masks = dict.fromkeys(self._donors, 0)
+        for place, (hole, index) in enumerate(zip(self._holes, choice, strict=True)):
+            for donor in hole.choices[index].donors:
+                masks[donor] |= 1 << place
+        useful: list[tuple[Donor, int]] = []
+        for donor, mask in masks.items():
+            if mask and all(mask & ~nearer for _, nearer in useful):
+                useful.append((donor, mask))
+        return useful
