@@ -51,8 +51,8 @@ class Dialogue:
         try:
             self._greet()
             self._play()
-        except (EOFError, KeyboardInterrupt):
-            self._say("")
+        except EOFError:
+            pass
         finally:
             self._close()
 
@@ -64,9 +64,7 @@ class Dialogue:
         for colour, player, route in zip(
             ("White", "Black"), sitting.players, rules.board.routes, strict=True
         ):
-            self._say(
-                f"{colour} ({colour[0]}, {player}) has points {', then '.join(runs(route))} as a route."
-            )
+            self._say(f"{colour} ({colour[0]}): {player}. Route: {', then '.join(runs(route))}.")
         if rules.all(SeriesTarget):
             self._say("This is one game, not a whole match.")
 
@@ -93,7 +91,8 @@ class Dialogue:
                 self._prompt()
 
     def _prompt(self) -> None:
-        self._file.save()
+        with suppress(TablesError):  # play can go on, and leaving tries again
+            self._file.save()
         self._draw()
         line = self._ask(f"{status(self._sitting.position).rstrip('.')}> ")
         word = _SHORT.get(line.casefold(), line.casefold())
@@ -112,9 +111,8 @@ class Dialogue:
         game, position = self._sitting.game, self._sitting.position
         if not position.pending:
             if not re.fullmatch(r"\d{1,3}([\s,-]+\d{1,3})*", line):
-                raise TablesError(
-                    f"type the throw, such as {throw_words(game._rules.throws[1 % len(game._rules.throws)])}, or 'help'."
-                )
+                example = throw_words(game._rules.throws[1 % len(game._rules.throws)])
+                raise TablesError(f"type the throw, such as {example}, or 'help'.")
             return Step(tuple(sorted(map(int, re.findall(r"\d+", line)), reverse=True)), typed=True)
         hops = read_hops(line)
         if hops is None:
@@ -184,10 +182,14 @@ class Dialogue:
         if self._sitting.ending:
             self._file.finish()
             return
-        self._file.save()
+        try:
+            self._file.save()
+        except TablesError:
+            print(f"\nCopy this into a file, for --resume:\n{self._file.text()}", file=self._out)
+            raise
         path = str(self._file.path)
         quoted = f'"{path}"' if sys.platform == "win32" else shlex.quote(path)
-        print(f"The game is saved. Go on with: tablesdsl play --resume {quoted}", file=self._out)
+        print(f"\nThe game is saved. Go on with: tablesdsl play --resume {quoted}", file=self._out)
 
     def _draw(self) -> None:
         position = self._sitting.position

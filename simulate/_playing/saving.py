@@ -59,6 +59,9 @@ class SaveFile:
         return next(path for path in paths if not path.exists())
 
     def _write(self) -> None:
+        write_atomically(self.path, self.text())
+
+    def text(self) -> str:
         sitting, ruleset = self._sitting, self._sitting.game.ruleset
         document = {
             "format": FORMAT,
@@ -73,7 +76,7 @@ class SaveFile:
             "own_dice": sitting.own_dice,
             "steps": [_step_dict(entry.step) for entry in sitting.history],
         }
-        write_atomically(self.path, json.dumps(document) + "\n")
+        return json.dumps(document) + "\n"
 
 
 def resume(path: str, warn: Callable[[str], None]) -> Sitting:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tablesdsl._ir.clauses import Points, Setup
+from tablesdsl._ir.clauses import MoveRule, Points, Setup
 from tablesdsl._ir.expressions import FREE
 from tablesdsl._ir.rules import Rules
 from tablesdsl._reference.state import State
@@ -107,10 +107,12 @@ def _scene(rules: Rules, piles: Iterable[tuple[int | str, Stack]]) -> Scene:
         if pieces:
             held = totals.setdefault(place, {})
             held[side, state] = held.get((side, state), 0) + pieces
+    # A piece that cannot move lies under the others, and one that is special but can move lies on top.
+    movable = {FREE, *(move.pieces.state for move in rules.all(MoveRule))}
     stacks = {
         place: tuple(
             Stack(*kind, totals[place][kind])
-            for kind in sorted(totals[place], key=lambda kind: (kind[1] == FREE, kind))
+            for kind in sorted(totals[place], key=lambda kind: (kind[1] in movable, kind[1] != FREE, kind))
         )
         for place in (*range(1, rules.board.points + 1), *HOLDINGS)
         if place in totals

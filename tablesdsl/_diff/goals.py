@@ -9,7 +9,7 @@ from tablesdsl._diff.pair import Pair
 from tablesdsl._ir import clauses as c
 from tablesdsl._ir import expressions as x
 from tablesdsl._ir.effects import Branch
-from tablesdsl._ir.nearness import gap
+from tablesdsl._ir.nearness import Nearness
 from tablesdsl._reference.meaning import Function, Meaning, Moment
 
 # What a look at the board costs, against a move.
@@ -35,7 +35,7 @@ class _Gauge(Meaning):
         self._pair = pair
 
     def distance(self, condition: x.Expr) -> Function:
-        return self.of(gap(c.Ending("", ("move",), "draw", condition, x.Number(0)), self._rules))
+        return self.of(Nearness(self._rules, ()).gap(c.Ending("", ("move",), "draw", condition, x.Number(0))))
 
     def of(self, expr: x.Expr) -> Function:
         function, work = super().of(expr), _WORK.get(type(expr))

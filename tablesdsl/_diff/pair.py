@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 from tablesdsl._diff.sketches import Sketch, kinds_of
 from tablesdsl._errors import LimitError, PositionError
 from tablesdsl._game.game import Game
+from tablesdsl._ir.rules import Rules
 from tablesdsl._reference.meaning import Moment
 from tablesdsl._reference.plays import Engine
 from tablesdsl._reference.state import DECLINING, NAMING, Action, Phase, State
@@ -56,12 +57,32 @@ class Trial:
         return sum(map(bool, self.states[0].counts)) + 2 * plays.bit_length()
 
 
+class _Metered(Engine):
+    """Charges the search for all that it does, its own looking ahead included."""
+
+    def __init__(self, rules: Rules, pair: Pair) -> None:
+        super().__init__(rules)
+        self._pair = pair
+
+    def candidates(self, state: State) -> list[Action]:
+        self._pair.work += 0.7
+        return super().candidates(state)
+
+    def apply(self, state: State, action: Action, judge: bool = True) -> int:
+        self._pair.work += 0.3
+        return super().apply(state, action, judge)
+
+    def stop_cost(self, state: State, ignored: str | None = None) -> int:
+        self._pair.work += 0.3
+        return super().stop_cost(state, ignored)
+
+
 class Pair:
     """The two games must have as many points, and a throw in common."""
 
     def __init__(self, a: Game, b: Game) -> None:
         self.games = (a, b)
-        self.engines = (a._engine, b._engine)
+        self.engines = (_Metered(a._rules, self), _Metered(b._rules, self))
         others = set(b._rules.throws)
         self.throws = [throw for throw in a._rules.throws if throw in others]
         # Counted in moves. The search is bounded by this and not by time, so that it repeats exactly.
@@ -129,7 +150,6 @@ class Pair:
                     continue
                 seen.add(key)
                 actions = engine.advance(state)
-                self.work += 1 + len(actions) // 2
                 stack += [
                     Result((*line, (state, act)), engine.after(state, act)) for act in reversed(actions)
                 ]
@@ -144,7 +164,6 @@ class Pair:
         """Plays one turn at random in both games; None as soon as they seem to part."""
         states = (_thrown(self.engines[0], before[0], throw), _thrown(self.engines[1], before[1], throw))
         while True:
-            self.work += 2
             first, second = (
                 _by_move(e, state, e.advance(state)) for e, state in zip(self.engines, states, strict=True)
             )

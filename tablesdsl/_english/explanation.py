@@ -14,7 +14,6 @@ from tablesdsl._errors import RulesetError
 from tablesdsl._game.loading import Loadable, open_with_readings
 from tablesdsl._game.ruleset import Ruleset
 from tablesdsl._ir.clauses import Points, Setup
-from tablesdsl._ir.rules import TOPICS
 from tablesdsl._pages.blocks import Block, Figure, Heading, Item, Paragraph
 from tablesdsl._pages.document import Document
 from tablesdsl._resolve.readings import Option, Reading
@@ -74,7 +73,7 @@ class Explanation(Document):
 
     def _blocks(self) -> list[Block]:
         numbers = itertools.count(1)
-        topics = (block for topic in TOPICS for block in self._topic(topic, numbers))
+        topics = (block for topic in framing.HEADINGS for block in self._topic(topic, numbers))
         return [*self._front(), *topics, *self._readings()]
 
     def _front(self) -> Iterator[Block]:
@@ -90,6 +89,8 @@ class Explanation(Document):
                 Item(f"{_question(reading)} {self._answer(reading, self._chosen(reading))}")
                 for reading in changed
             )
+        if stalls := ruleset.stalls(self._variant.choices):
+            yield Paragraph(f"Many games under these rules never end. {stalls}")
         if holes:
             yield Paragraph(
                 framing.what_is_known({said.rule.topic for said in self._said.values()}, holes, self._known)
@@ -98,7 +99,7 @@ class Explanation(Document):
             yield Paragraph(framing.MARKS)
 
     def _topic(self, topic: str, numbers: Iterator[int]) -> Iterator[Block]:
-        rules = [said for said in self._said.values() if said.rule.topic == topic]
+        rules = [said for said in self._said.values() if framing.section_of(said.rule) == topic]
         is_unknown = topic in self._variant.holes
         frame = [] if is_unknown and not rules else framing.of_topic(topic, self._known, is_unknown)
         if not (rules or frame):

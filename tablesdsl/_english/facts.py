@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+
 from tablesdsl._english.phrases import Phraser
 from tablesdsl._english.vocabulary import ZONES
 from tablesdsl._english.words import counted, numbered, plain, quoted, runs
@@ -30,7 +32,7 @@ def fact_sentence(fact: c.Clause, board: Board | None, say: Phraser) -> str:
             return f"The game is played with {counted(count, 'die', 'dice')}, marked {marks}."
         case c.Route(_, colour, points):
             way = ", then ".join(runs(points))
-            return f"{colour.title()} travels over point{'s' * (len(points) > 1)} {way}."
+            return f"{colour.title()}'s route is point{'s' * (len(points) > 1)} {way}."
         case c.Setup():
             return _setup(fact, board)
         case c.Opening():
@@ -65,13 +67,9 @@ def unplaced_setup(entry: Entry, env: Environment, say: Phraser) -> str:
 
 def _setup(setup: c.Setup, board: Board | None) -> str:
     route = board.routes[c.COLOURS.index(setup.colour)] if board else ()
-    alike: dict[tuple[int, str, str], list[int]] = {}
-    for pile in setup.piles:
-        zone = pile.place if isinstance(pile.place, str) else ""
-        if pile.count:
-            alike.setdefault((pile.count, pile.state, zone), []).extend([] if zone else [int(pile.place)])
     phrases = []
-    for (count, state, zone), points in alike.items():
+    for (count, state, zone), piles in itertools.groupby((pile for pile in setup.piles if pile.count), _kind):
+        points = [pile.place for pile in piles if isinstance(pile.place, int)]
         pieces = f"{count} {'' if state == x.FREE else plain(state) + ' '}piece{'s' * (count != 1)}"
         if zone:
             phrases.append(f"{pieces} {ZONES[x.Zone(zone)][1]}")
@@ -81,6 +79,10 @@ def _setup(setup: c.Setup, board: Board | None) -> str:
         phrases.append(f"{pieces} on {'each of ' * (len(points) > 1)}{numbered('point', points)}{gloss}")
     body = "; ".join(phrases) if any(" and " in phrase for phrase in phrases) else listing(phrases)
     return f"{setup.colour.title()} starts with {body}."
+
+
+def _kind(pile: c.Pile) -> tuple[int, str, str]:
+    return pile.count, pile.state, pile.place if isinstance(pile.place, str) else ""
 
 
 def _opening(opening: c.Opening, say: Phraser) -> str:

@@ -9,9 +9,11 @@ from tablesdsl._english.words import plain
 from tablesdsl._errors import listing
 from tablesdsl._ir import clauses as c
 from tablesdsl._ir.effects import Transfer
-from tablesdsl._ir.expressions import Zone
-from tablesdsl._ir.rules import TOPICS, Rules
+from tablesdsl._ir.expressions import EndPiece, Pieces, Side, Zone, walk
+from tablesdsl._ir.expressions import Known as Fact
+from tablesdsl._ir.rules import TOPICS, Rule, Rules
 
+PROGRESS = "progress"
 HEADINGS = {
     "equipment": "Equipment",
     "routes": "Routes",
@@ -25,6 +27,7 @@ HEADINGS = {
     "obligation": "How much must be played",
     "endings": "The end of the game",
     "series": "Matches",
+    PROGRESS: "For agents and statistics only",
 }
 MARKS = (
     "Each rule is marked with its standing, and with the claims of the source on which it rests: attested "
@@ -59,21 +62,48 @@ def of_topic(topic: str, known: Known, is_unknown: bool) -> list[str]:
         case "routes" if known.has_routes:
             return [
                 "Points are numbered alike for both players. Steps are counted along a player's own route, "
-                "from its first point, which is that player's step 1."
+                "from its first point, which is that player's step 1.",
+                *["No piece travels along the board in this game."] * (is_whole and not _travels(rules)),
             ]
         case "opening" if is_whole and not rules.all(c.Opening):
             return ["No rule says who begins, so White does."]
         case "dice" if not is_unknown and rules.all(c.MoveRule):
             return [
                 "The players take turns, and a turn is one throw of the dice with its play. Unless a rule "
-                "says otherwise: each die gives one number; each number is spent on one move, in any order; "
-                "the player must go on while any number can be played; and those that cannot be are lost."
+                "says otherwise: each die gives one number; each number is spent on one move, in any order, "
+                "by the same piece or another; the player must go on while any number can be played; and "
+                "the rest are lost. A move is legal only if some rule gives it and none forbids it."
             ]
+        case "landing" if is_whole and _travels(rules) and not _sides_meet(rules):
+            return ["No point is closed and nothing is hit: pieces of both sides may share a point."]
         case "entry" if is_whole:
             return _stranded(rules)
         case "endings" if rules.all(c.Ending):
             return _endings(rules)
     return []
+
+
+def section_of(rule: Rule) -> str:
+    """The topic under which a player would look for a rule."""
+    if rule.clauses and all(isinstance(clause, c.Distance) for clause in rule.clauses):
+        return PROGRESS
+    return (
+        "entry"
+        if rule.topic == "setup" and isinstance(next(iter(rule.clauses), None), c.MoveRule)
+        else rule.topic
+    )
+
+
+def _travels(rules: Rules) -> bool:
+    traits = (move.traits for move in rules.all(c.MoveRule))
+    return any(Fact.LANDING in held and Fact.ENTERING not in held for held in traits)
+
+
+def _sides_meet(rules: Rules) -> bool:
+    """Whether any rule about moves takes notice of the other side's pieces."""
+    about_moves = (*rules.all(c.MoveRule), *rules.all(c.Forbid), *rules.all(c.TurnBan), *rules.all(c.Hook))
+    sides = (part.side for part in walk(about_moves) if isinstance(part, Pieces | EndPiece))
+    return any(side is not Side.OWN for side in sides)
 
 
 def _holdings(rules: Rules) -> list[str]:

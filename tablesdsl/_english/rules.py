@@ -17,6 +17,8 @@ from tablesdsl._ir.rules import Rule
 from tablesdsl._lower.environment import Environment
 from tablesdsl._resolve.variant import Entry
 
+_SAYS_WHEN: dict[tuple[str, ...], str] = {("deadlock",): "no throw would", ("turn",): "turn ends"}
+
 
 @dataclass(frozen=True)
 class Said:
@@ -69,14 +71,14 @@ def _say(entry: Entry, rule: Rule, known: Known, literal: bool) -> Said:
     if not rule.clauses:
         worded = worded or sentence(" ".join((rule.wording or "").split()))
         if _may_be_overruled(rule, known):
-            worded = f"Unless another rule says otherwise: {worded[0].lower()}{worded[1:]}"
+            worded = f"Unless another rule says otherwise, {worded[0].lower()}{worded[1:]}"
         return Said(rule, worded)
     exactly = _from_clauses(rule, say)
     if literal or not worded or not exactly:
         return Said(rule, exactly)
     if is_library_text(entry.node.span):
-        return Said(rule, worded + _timing(rule))
-    return Said(rule, worded, exactly)
+        return Said(rule, worded + _timing(rule, worded) + _unchanging(rule, known, say))
+    return Said(rule, worded, exactly if exactly != worded else None)
 
 
 def _worded(rule: Rule, wording: str, wordings: Wordings, say: Phraser) -> str:
@@ -100,9 +102,20 @@ def _from_clauses(rule: Rule, say: Phraser) -> str:
     return " ".join(sentences) + _timing(replace(rule, clauses=live))
 
 
-def _timing(rule: Rule) -> str:
+def _unchanging(rule: Rule, known: Known, say: Phraser) -> str:
+    """A wording takes for granted that its counters are kept, and the rule that kept them may be gone."""
+    kept = {setting.counter.counter for setting in known.rules.nodes(SetCounter)}
+    unkept = dict.fromkeys(p for p in x.walk(rule.clauses) if isinstance(p, x.Counter) and p not in kept)
+    if known.setting.variant.holes or not unkept:
+        return ""
+    return "".join(f" {counter_sentence(counter, say)} No rule ever changes that." for counter in unkept)
+
+
+def _timing(rule: Rule, wording: str = "") -> str:
     ending = rule.clauses[0]
     if not isinstance(ending, c.Ending) or ending.events == ("move",):
+        return ""
+    if _SAYS_WHEN.get(ending.events, "\n") in wording:
         return ""
     return f" This is tried {'only ' * (len(ending.events) == 1)}{timing(ending.events)}."
 
