@@ -5,7 +5,9 @@ from __future__ import annotations
 import argparse
 
 from simulate._cli import results
-from simulate._cli.options import add_play_options, play_options
+from simulate._cli.options import add_play_options, play_options, whole_number
+from simulate._defaults import GAMES
+from simulate._evidence import SURVEY_GAMES
 from tablesdsl._dossier.model import WITNESSES
 from tablesdsl._errors import listing
 
@@ -27,7 +29,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"leave out the claims that have no other kind of witness: {listing(WITNESSES, 'or')}",
     )
     parser.add_argument("--dossier", metavar="FILE", help="use this dossier, in place of each ruleset's own")
-    add_play_options(parser, without=("agents", "first"))
+    parser.add_argument(
+        "--games",
+        type=whole_number(1),
+        metavar="N",
+        help=f"games for each figure of play (default: {GAMES}, or {SURVEY_GAMES} with --all-readings)",
+    )
+    add_play_options(parser, without=("games", "agents", "first"))
     results.add_result_options(parser)
 
 

@@ -1,1 +1,3 @@
 """Rulesets held against their evidence: claims about play, and every reading at once."""
+
+SURVEY_GAMES = 400  # for each figure, when every reading is tried

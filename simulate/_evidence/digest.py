@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 from simulate._reports.blocks import Block, Finding, Findings, Table
+from simulate._stats.design import Design
 from simulate._stats.recipe import command, spec_of
-from tablesdsl._dossier.model import Claim, Dossier
+from tablesdsl._dossier.model import Dossier
 from tablesdsl._dossier.reading import dossier_of
-from tablesdsl._dossier.verdicts import FAILS, HOLDS, judge
+from tablesdsl._dossier.verdicts import FAILS, Verdict, judge
 from tablesdsl._errors import TablesError
 from tablesdsl._game.game import Game
 from tablesdsl._game.ruleset import Ruleset
@@ -17,9 +19,7 @@ from tablesdsl._game.ruleset import Ruleset
 
 def digest(variants: Iterable[tuple[Ruleset, Mapping[str, str]]]) -> list[Block]:
     """The claims about rules and positions that each variant fails; nothing if none has a dossier."""
-    rows: dict[str, list[object]] = {}
-    failed: dict[Claim, Dossier] = {}
-    specs: list[str] = []
+    judged: dict[str, tuple[Game, Dossier, list[Verdict]]] = {}
     faults: list[str] = []
     for ruleset, readings in variants:
         try:
@@ -27,40 +27,50 @@ def digest(variants: Iterable[tuple[Ruleset, Mapping[str, str]]]) -> list[Block]
         except TablesError as fault:
             faults.append(f"The dossier of {ruleset.name} could not be read: {fault}")
             continue
-        if dossier is None:
-            continue
-        try:
-            game = ruleset.game(readings)
-        except TablesError:
-            continue  # the report has already said that this variant could not be played
-        held, fails = _verdicts(dossier, game)
-        failed |= dict.fromkeys(fails, dossier)
-        rows[spec_of(ruleset, game.label)] = [game.label, held, ", ".join(claim.id for claim in fails) or "-"]
-        specs.append(spec_of(ruleset, ruleset.name))
-    return [*_blocks(list(rows.values()), failed, specs), *dict.fromkeys(faults)]
+        # The report has already said so of a variant that cannot be played.
+        with suppress(TablesError):
+            if dossier:
+                game = ruleset.game(readings)
+                judged[spec_of(ruleset, game.label)] = game, dossier, _failed(dossier, game)
+    return [*(_blocks(list(judged.values())) if judged else ()), *dict.fromkeys(faults)]
+
+
+def digest_of_changes(design: Design) -> list[Block]:
+    """For a sweep: its baseline, and each change of one reading from it."""
+    ruleset = design.base.ruleset
+    baseline = {**design.base.readings, **{name: values[0] for name, values in design.levels.items()}}
+    changes = [{name: value} for name, values in design.levels.items() for value in values[1:]]
+    return digest((ruleset, baseline | change) for change in [{}, *changes])
 
 
 @lru_cache(maxsize=256)
-def _verdicts(dossier: Dossier, game: Game) -> tuple[int, list[Claim]]:
-    verdicts = judge(dossier, game)
-    return sum(v.verdict == HOLDS for v in verdicts), [v.claim for v in verdicts if v.verdict == FAILS]
+def _failed(dossier: Dossier, game: Game) -> list[Verdict]:
+    return [verdict for verdict in judge(dossier, game) if verdict.verdict == FAILS]
 
 
-def _blocks(rows: list[list[object]], failed: Mapping[Claim, Dossier], specs: list[str]) -> Iterator[Block]:
-    if not rows:
-        return
-    caption = "Each variant against its dossier's claims about rules and positions."
-    yield Table("evidence", caption, ["Variant", "Claims that hold", "Claims that fail"], rows, (1,))
-    is_shared = len(set(failed.values())) > 1
-    claims = [
-        Finding(
-            claim.statement, f"{f'{dossier.name} ' * is_shared}{claim.id} ({', '.join(claim.witnesses)}):"
-        )
-        for dossier in dict.fromkeys(failed.values())
-        for claim in dossier.claims.values()
-        if claim in failed
-    ]
-    more = command(["tablesdsl", "evidence", specs[0], "--all-readings"])
-    yield Findings(
-        [*claims, Finding("For the claims about play, and every combination of readings:", command=more)]
+def _blocks(judged: Sequence[tuple[Game, Dossier, list[Verdict]]]) -> Iterator[Block]:
+    first = judged[0][0].ruleset
+    more = Finding(
+        "For the positions, the claims about play, and every combination of readings:",
+        command=command(["tablesdsl", "evidence", spec_of(first, first.name), "--all-readings"]),
     )
+    failing = {dossier: None for _, dossier, failed in judged if failed}
+    if not failing:
+        yield "No variant with a dossier fails a claim about rules or positions."
+        return
+    rows = [[game.label, ", ".join(v.claim.id for v in failed) or "none"] for game, _, failed in judged]
+    caption = "Each variant against its dossier's claims about rules and positions."
+    yield Table("evidence", caption, ["Variant", "Claims that fail"], rows)
+    tests = {
+        verdict.claim: next(test.test for test in verdict.tests if test.verdict == FAILS)
+        for _, _, failed in judged
+        for verdict in failed
+    }
+    claims = [
+        Finding(f"{tests[claim]}.", f"{owner}{claim.id} ({', '.join(claim.witnesses)}) expects:")
+        for dossier in failing
+        for owner in [f"{dossier.name} " * (len(failing) > 1)]
+        for claim in dossier.claims.values()
+        if claim in tests
+    ]
+    yield Findings([*claims, more])

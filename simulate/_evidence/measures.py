@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from simulate._agents import Agent
@@ -76,12 +76,13 @@ class Question:
 
 
 def _agent(node: Node, rules: Rules) -> Agent:
-    kind, *aims = node.parts
+    kind, *aims, zeal = node.parts
     always, behind = (
         [name for aim in aims if bool(aim.parts[1]) == only_behind for name in _sought(aim.parts[0], rules)]
         for only_behind in (False, True)
     )
-    return Agent(kind.text, plays_for=always, when_behind=behind)
+    agent = Agent(kind.text, plays_for=always, when_behind=behind)
+    return replace(agent, zeal=int(zeal.parts[0].text)) if zeal and (always or behind) else agent
 
 
 def _sought(goal: Node, rules: Rules) -> Iterator[str]:

@@ -11,6 +11,7 @@ import pandas as pd
 
 import tablesdsl
 from simulate._defaults import GAMES, SEED, TURN_LIMIT
+from simulate._evidence import SURVEY_GAMES
 from simulate._evidence.case import Hearing, hear, open_case, read_witnesses
 from simulate._evidence.play import Measured, Playing
 from simulate._evidence.report import evidence_report
@@ -33,7 +34,7 @@ def evidence(
     all_readings: bool = False,
     without: str | Iterable[str] = (),
     dossier: str | os.PathLike[str] | None = None,
-    games: int = GAMES,
+    games: int | None = None,
     seed: int = SEED,
     turn_limit: int = TURN_LIMIT,
     jobs: int | None = None,
@@ -51,6 +52,8 @@ def evidence(
     )
     if not sources:
         raise TablesError("give at least one ruleset to hold against its evidence.")
+    if games is None:
+        games = SURVEY_GAMES if all_readings else GAMES
     left_out = read_witnesses(without)
     cases = [open_case(source, dossier, left_out) for source in sources]
     make_plan(cases[0].ruleset, games=games, seed=seed, turn_limit=turn_limit)  # to check the arguments

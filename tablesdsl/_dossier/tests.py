@@ -135,8 +135,12 @@ def _check_play(test: Node) -> None:
         raise RulesetError(f"{advice}.", threshold.span)
     if percent and not 0 <= read_figure(figure) <= 100:
         raise RulesetError("a share is from 0% to 100%.", threshold.span)
-    for name, *aims in (node.parts for node in test.walk() if node.kind == "agent"):
+    for name, *aims, zeal in (node.parts for node in test.walk() if node.kind == "agent"):
         if name.text not in _AGENTS:
             raise RulesetError(f"there is no agent '{name.text}'.{suggestion(name.text, _AGENTS)}", name.span)
+        if zeal:
+            whole(zeal.parts[0], 1, 1_000, "zeal")
+            if not aims:
+                raise RulesetError("zeal is how hard an agent seeks something: add 'seeking ...'.", zeal.span)
         if aims and name.text in _AGENTS[:2]:
             raise RulesetError(f"'{name.text}' weighs nothing, so it seeks nothing. Use 'greedy'.", name.span)
