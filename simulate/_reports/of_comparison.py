@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from simulate._evidence.digest import digest
 from simulate._reports import method, parts
 from simulate._reports.blocks import Block, Finding, Findings, Listing, Report, Section, Table
 from simulate._reports.of_ladder import LADDER_METHOD, ladder_blocks
@@ -32,6 +33,8 @@ def comparison_report(comparison: Comparison) -> Report:
     report.add("Findings", *findings(comparison), brief=True)
     report.add("Conclusions that change with the players", changes_with_agents(comparison), brief=True)
     report.add("Verdicts", parts.verdicts_by_kind(runs), brief=True)
+    report.add(parts.IDLE, parts.idle_rules(runs), brief=True)
+    report.add("Evidence", *digest((v.ruleset, v.readings) for v in comparison._variants), brief=True)
     report.add("Figures", *_figures(comparison))
     report.add("Side by side", *side_by_side(comparison), brief=True)
     if comparison.ladder:

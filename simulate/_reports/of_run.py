@@ -21,6 +21,7 @@ def run_report(summary: Summary) -> Report:
     played = f"{summary.games:,} matches" if summary._recipe.matches else counted(summary.games, "game")
     report = Report(summary.ruleset, f"{played}, {who}, {method.conditions(summary, summary.seed)}")
     report.add("Verdicts", Findings(parts.verdict_findings(summary)), brief=True)
+    report.add(parts.IDLE, parts.idle_rules([summary]), brief=True)
 
     names = list(summary)
     outcomes = [name for name in names if name.startswith("ending.")] + list(_WINS)

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from simulate._evidence.digest import digest_of_changes
 from simulate._reports import method, parts
 from simulate._reports.blocks import Block, Finding, Findings, Listing, Report, Table
 from simulate._stats.differences import DIFFERS, SLIGHT, UNDECIDED, telling_first
@@ -19,8 +20,8 @@ from tablesdsl._errors import listing
 _SHOWN = 10  # interactions and groups; the CSV files have them all
 _HEADLINE = r"ending\.|turns$|first_share|white_share"
 EFFECTS = (
-    "The mean effect of each value against its reading's baseline, with its 95% interval, on the chief metrics"
-    " that change. Within the grey band an effect is too small to matter."
+    "The mean effect of each value against its reading's baseline, with its 95% interval, on the chief"
+    " metrics that change. Within the grey band an effect is too small to matter."
 )
 _MATCHED = (
     "An effect is the mean difference between variants that differ in that reading alone. An interaction is"
@@ -44,6 +45,8 @@ def sweep_report(sweep: Sweep) -> Report:
     report.add("Not played", parts.failure_findings(sweep.failures), brief=True)
     report.add("Findings", findings(sweep), brief=True)
     report.add("Verdicts", parts.verdicts_by_kind(sweep.summaries, most_named=4), brief=True)
+    report.add(parts.IDLE, parts.idle_rules(sweep.summaries), brief=True)
+    report.add("Evidence", *digest_of_changes(design), brief=True)
     if len(sweep.effects):
         report.add("Figures", parts.plot("effects", EFFECTS, sweep))
         report.add("Readings by their effect", ranking_table(sweep), brief=True)

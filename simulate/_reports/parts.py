@@ -9,7 +9,7 @@ from simulate._reports.blocks import Figure, Finding, Findings, Table
 from simulate._stats.metrics import Metric
 from simulate._stats.summary import Summary
 from simulate._stats.verdicts import TITLES, Verdict
-from simulate._stats.wording import estimate_text
+from simulate._stats.wording import counted, estimate_text
 from tablesdsl._errors import listing
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ STOPPED_NOTE = (
     "A game stopped at the turn limit counts with the turns it had played, so the true mean is higher."
     " A percentile that falls among such games is n/a."
 )
+IDLE = "Rules that never mattered"
 LENGTHS = "The length of games."
 ENDINGS = "How games end."
 LEAD = "The mean lead of the eventual winner through the game, with its 95% interval."
@@ -78,6 +79,21 @@ def verdicts_by_kind(summaries: Sequence[Summary], most_named: int = 20) -> Find
         about = f", {verdict.about}" if verdict.about else ""
         found.append(Finding(which, f"{verdict.title}{about}{' (serious)' * verdict.serious}:", [example]))
     return Findings(found or ["Nothing wrong was found with any variant."])
+
+
+def idle_rules(summaries: Sequence[Summary], most_named: int = 4) -> Findings | None:
+    """The rules that never mattered, where that was counted."""
+    idle: dict[str, list[str]] = {}
+    for summary in summaries:
+        for rule in summary.idle_rules:
+            idle.setdefault(rule, []).append(f"{summary.ruleset} ({summary._recipe.players})")
+    found = []
+    for rule, runs in idle.items():
+        where = listing(runs) if len(runs) <= most_named else f"{len(runs):,} of the {len(summaries):,} runs"
+        never = f"mattered in none of {counted(summaries[0].games, 'game')}"
+        found.append(Finding(f"{never} of {where}." if len(summaries) > 1 else f"{never}.", rule))
+    why = "Either the occasion for such a rule does not arise, or another rule already does its work."
+    return Findings([*found, why]) if found else None
 
 
 def failure_findings(failures: Sequence[Failure]) -> Findings | None:

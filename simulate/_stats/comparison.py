@@ -121,7 +121,9 @@ class Comparison(Result):
             (one, other, gap)
             for runs in self._by_agents.values()
             for other, one in self._pairs(runs)
-            for measured in self._compared
+            for measured in compared_metrics(
+                [s for s in self.summaries if s.ruleset in (one.ruleset, other.ruleset)]
+            )
             if (gap := Gap(measured, one._estimate(measured.name), other._estimate(measured.name))).testable
         ]
         p_values = [gap.p for _, _, gap in tested]

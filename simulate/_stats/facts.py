@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from tablesdsl._ir.clauses import MoveRule, Points
-from tablesdsl._ir.expressions import Pips, Zone
+from tablesdsl._ir.clauses import Ending, MoveRule, Points
+from tablesdsl._ir.effects import Transfer
+from tablesdsl._ir.expressions import Pips, Side, Zone, walk
 from tablesdsl._reference.meaning import Moment
 
 if TYPE_CHECKING:
@@ -19,8 +20,10 @@ class Facts:
     readings: dict[str, str]
     distances: tuple[int, int]  # White's and Black's from winning, at the start
     in_pips: bool
-    can_hit: bool
+    pieces: int
+    can_hit: bool  # a pin is no hit
     bar_is_final: bool  # pieces are sent to the bar, and no move leaves it
+    fallbacks: frozenset[str]  # endings that only say what happens at a deadlock
     row: int  # points in a row of the board
 
 
@@ -28,12 +31,15 @@ def facts_of(game: Game) -> Facts:
     rules = game._rules
     distance, start = game._engine.meaning.of(rules.distance), game._engine.start(0)
     leaves_bar = any(move.origin is Zone.BAR for move in rules.all(MoveRule))
+    on_landing = (node for node in walk(rules.hooks("landing")) if isinstance(node, Transfer))
     return Facts(
         rules.fingerprint,
         game.readings,
         (distance(Moment(start, 0)), distance(Moment(start, 1))),
         isinstance(rules.distance, Pips),
-        rules.has_contact,
+        rules.pieces,
+        any(move.pieces.side is Side.ENEMY and move.destination != move.origin for move in on_landing),
         "bar" in rules.holdings and not leaves_bar,
+        frozenset(ending.rule for ending in rules.all(Ending) if ending.events == ("deadlock",)),
         rules.all(Points)[0].row,
     )

@@ -80,7 +80,7 @@ class Trial:
             turn_limit=self.turn_limit,
             metrics=self.metrics,
         )
-        return dataclasses.replace(plan, in_matches=self.in_matches)
+        return dataclasses.replace(plan, in_matches=self.in_matches, aside=self.is_probe)
 
     @property
     def recipe(self) -> Recipe:

@@ -71,6 +71,12 @@ class Summary(Result):
         return not any(verdict.serious for verdict in self.verdicts)
 
     @property
+    def idle_rules(self) -> tuple[str, ...]:
+        """The rules that mattered in no game. Only a run with `metrics="rules"` can have any."""
+        idle = (name for name in self._tally.sums if name.startswith("rule.") and not self._tally.count(name))
+        return tuple(name.removeprefix("rule.") for name in idle)
+
+    @property
     def table(self) -> pd.DataFrame:
         """One row a metric: value, low, high, and the games that it rests on."""
         import pandas as pd
@@ -88,6 +94,7 @@ class Summary(Result):
             "turn_limit": self._recipe.turn_limit,
             "endings": {name: self._tally.count(f"ending.{name}") for name in self._tally.endings},
             "metrics": self._figures(),
+            "idle_rules": list(self.idle_rules),
             "verdicts": [dataclasses.asdict(verdict) for verdict in self.verdicts],
         }
 

@@ -32,7 +32,6 @@ TITLES = {
     "no_contact": "The sides never meet",
     "no_return": "Hit pieces never return",
     "unreached_ending": "An ending is never reached",
-    "idle_rule": "A rule never matters",
 }
 
 
@@ -45,7 +44,7 @@ class Verdict:
     reason: str
     game: int
     replay: str  # the command that shows that game
-    about: str = ""  # the ending or rule concerned, if any
+    about: str = ""  # the ending concerned, if any
 
     @property
     def title(self) -> str:
@@ -63,7 +62,7 @@ def judge(summary: Summary) -> tuple[Verdict, ...]:
     """The verdicts, serious ones first."""
     verdicts = [
         _cite(summary, *finding)
-        for look in (_unfinished, _start, _advantage, _contact, _unused)
+        for look in (_unfinished, _start, _advantage, _contact, _unreached)
         for finding in look(summary)
     ]
     if probe := summary._with_choices:
@@ -108,6 +107,8 @@ def _start(summary: Summary) -> Iterator[_Finding]:
     reason = f"White starts with {white:,}{' pips' * facts.in_pips} to go and Black with {black:,}."
     ahead = "white" if white < black else "black"
     if facts.in_pips and max(white, black) >= HEAD_START * min(white, black):
+        if min(white, black) == facts.pieces:
+            reason += f" {ahead.title()} has only to bear off."
         yield "decided_by_setup", True, reason, ahead
     else:
         yield "uneven_start", False, reason, ahead
@@ -137,26 +138,24 @@ def _contact(summary: Summary) -> Iterator[_Finding]:
     facts = summary._facts
     if facts is None or "hits" not in summary:
         return
-    if summary._tally.count("hits"):
-        if facts.bar_is_final:
+    tally = summary._tally
+    if hits := tally.count("hits"):
+        hit_ends_game = any(tally.count(f"ending.{name}") == hits for name in tally.endings)
+        if facts.bar_is_final and not hit_ends_game:
             yield "no_return", False, "pieces are hit to the bar, and no rule lets them enter again.", "hit"
     elif facts.can_hit and summary.games >= CONTACT_GAMES:
         yield "no_contact", False, f"the rules allow hits, but {summary.games:,} games had none.", "any"
 
 
-def _unused(summary: Summary) -> Iterator[_Finding]:
+def _unreached(summary: Summary) -> Iterator[_Finding]:
     tally, games = summary._tally, summary.games
     never = f"none of {counted(games, 'game')} (so in at most {percent(share(0, games).high)}%)"
     own = [ending for ending in tally.endings if ending not in UNFINISHED]
     reached = [ending for ending in own if tally.count(f"ending.{ending}")]
     for ending in own:
-        if reached and ending not in reached:
+        if reached and ending not in reached and not (summary._facts and ending in summary._facts.fallbacks):
             reason = f"{ending} came about in {never} with {summary._recipe.players} play."
             yield "unreached_ending", False, reason, f"ending.{reached[0]}", ending
-    for name in tally.sums:
-        family, _, rule = name.partition(".")
-        if family == "rule" and rule not in own and not tally.count(name):
-            yield "idle_rule", False, f"{rule} mattered in {never}.", "any", rule
 
 
 def _choices(summary: Summary) -> Iterator[_Finding]:

@@ -1,0 +1,29 @@
+"""How much a study plays."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+SEED = 1283
+
+
+@dataclass(frozen=True)
+class Size:
+    """Below a scale of 1 a study also leaves out variants, so that a test can build it in seconds."""
+
+    scale: float = 1.0
+    store: str | None = None
+
+    @property
+    def is_full(self) -> bool:
+        return self.scale >= 1
+
+    def options(self, games: int) -> dict[str, Any]:
+        """Keywords for `simulate.compare` and its like, where the full study plays this many games."""
+        return {
+            "games": max(2, round(games * self.scale)),
+            "seed": SEED,
+            "store": self.store,
+            "progress": True,
+        }

@@ -1,0 +1,40 @@
+"""The studies of reports/, built small."""
+
+import importlib
+import re
+from pathlib import Path
+
+import pytest
+
+REPORTS = Path(__file__).parents[2] / "reports"
+
+
+@pytest.fixture
+def built(monkeypatch):
+    monkeypatch.syspath_prepend(REPORTS)
+
+    def build(name, scale):
+        report = importlib.import_module(f"{name}_study").build(importlib.import_module("size").Size(scale))
+        return " ".join(report.text().split())
+
+    return build
+
+
+def test_the_emperador_study_answers_its_questions(built):
+    text = built("emperador", 0.015)
+    assert re.search(r"Ties\. Of 2 combinations .* players who try get a tie", text)
+    assert "Primes, read as wall." in text
+    assert "On average over all variants, with random play: entry." in text
+
+
+def test_the_tavlej_study_says_what_it_finds_and_no_more(built):
+    text = built("tavlej", 0.02)
+    assert "2 of the 2 cannot be played as they stand: tavlej-4 and tavlej-5." in text
+    assert "The published scores" not in text  # there is no playable one to set them against
+
+
+@pytest.mark.parametrize("page", sorted(REPORTS.rglob("README.md")), ids=lambda page: page.parent.name)
+def test_every_link_of_a_study_leads_somewhere(page):
+    links = re.findall(r"(?<!\\)\]\((?!http|#)(.*?)\)", page.read_text(encoding="utf-8"))
+    assert links
+    assert [link for link in links if not (page.parent / link).exists()] == []

@@ -1,0 +1,108 @@
+import pandas as pd
+import pytest
+
+import simulate
+import tablesdsl
+
+
+def rows(comparison, metric):
+    return comparison.differences.query("metric == @metric")
+
+
+def test_what_differs_what_does_not_and_what_is_undecided():
+    comparison = simulate.compare("emperador", "emperador:entry=optional", games=300)
+    conclusions = comparison.differences.set_index("metric")["conclusion"]
+    assert conclusions[["ending.tie", "score", "white_share"]].tolist() == ["differs", "alike", "undecided"]
+    assert rows(comparison, "white_share")["games_needed"].item() > 300
+    tie = rows(comparison, "ending.tie").iloc[0]
+    assert tie.adjusted_low < tie.low < tie.difference < tie.high < tie.adjusted_high < -0.4
+    assert "emperador:entry=optional differs from emperador" in str(comparison)
+
+
+def test_a_conclusion_that_changes_with_the_players_is_marked():
+    """White's head start wins at random, but a Black who plays well overcomes it."""
+    comparison = simulate.compare("backgammon", "tavlej-7", games=500, agents=["random", "greedy"])
+    shares = rows(comparison, "white_share")
+    assert (shares["difference"] > 0).tolist() == [True, False]
+    assert set(shares["across_agents"]) == {"changes"}
+    assert set(rows(comparison, "hits")["across_agents"]) == {"holds"}
+    assert "[changes with the players]" in " ".join(str(comparison).split())
+
+
+def test_each_reading_is_tested_against_the_ruleset_that_it_changes():
+    comparison = simulate.compare("nard", "tavlej-8", each_reading=True, games=20)
+    against = dict(rows(comparison, "turns")[["ruleset", "against"]].to_numpy())
+    assert against["tavlej-8"] == "nard"
+    assert against["tavlej-8:obligation=none"] == "tavlej-8"
+
+
+def test_all_pairs(race):
+    comparison = simulate.compare([race(n, name=f"race{n}") for n in (2, 3, 4)], games=50, all_pairs=True)
+    assert len(rows(comparison, "turns")) == 3
+
+
+def test_a_variants_games_depend_on_neither_the_others_nor_the_store(tmp_path):
+    few = simulate.compare("backgammon", "tavlej-8", games=40, seed=3)
+    more = simulate.compare("nard", "tavlej-8", "backgammon", games=60, seed=3, store=tmp_path)
+    assert more.summaries[2].seed == few.summaries[0].seed != few.summaries[1].seed
+    stored = simulate.compare("backgammon", "tavlej-8", games=40, seed=3, store=tmp_path)
+    pd.testing.assert_frame_equal(stored.table, few.table)
+    again = simulate.run("backgammon", games=40, seed=few.summaries[0].seed)
+    assert again["turns"].mean() == few.summaries[0]["turns"].value
+    assert len(simulate.load(tmp_path)) == 3 * 60  # and none of the games played only to count choices
+
+
+def test_a_variant_that_fails_is_named_and_the_others_are_kept(tmp_path):
+    faulty = tmp_path / "faulty.tables"
+    faulty.write_text("extends standard\ntopic landing { use no_such_rule }", encoding="utf-8")
+    comparison = simulate.compare(faulty, "backgammon", "tavlej", "nard", "nosuch", games=20)
+    assert [run.ruleset for run in comparison.summaries] == ["backgammon", "nard"]
+    causes = {failure.ruleset: failure.cause for failure in comparison.failures}
+    assert len(causes) == 3
+    assert "unknown" in causes["tavlej"]
+    assert "no_such_rule" in str(comparison)
+    assert set(comparison.differences["against"]) == {"backgammon"}
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"), [(lambda: 1 / 0, "ZeroDivisionError"), (lambda: "pass", "'pass'")]
+)
+def test_an_agent_that_fails_in_one_variant_costs_only_that_one(race, fault, cause):
+    def fragile(game, position, plays, rng):
+        return fault() if game.name == "b" else plays[0]
+
+    comparison = simulate.compare([race(3, name=name) for name in "abc"], agents=fragile, games=10)
+    assert [run.ruleset for run in comparison.summaries] == ["a", "c"]
+    (failure,) = comparison.failures
+    assert (failure.ruleset, failure.agents) == ("b", "fragile")
+    assert cause in failure.cause
+
+
+@pytest.mark.parametrize(
+    ("rulesets", "options", "message"),
+    [
+        (["backgammon"], {}, "two variants or more"),
+        (["nosuch", "neither"], {}, "no variant could be played"),
+        (["backgammon", "nard"], {"agents": "gready"}, "Did you mean 'greedy'"),
+        (["backgammon", "nard"], {"games": 0}, "number of games"),
+        (["backgammon", "nard"], {"seed": -1}, "the seed"),
+        (["backgammon", "nard"], {"ladder": ["random"]}, "two agents or more"),
+    ],
+)
+def test_a_wrong_call_is_refused(rulesets, options, message):
+    with pytest.raises(tablesdsl.TablesError, match=message):
+        simulate.compare(rulesets, **options)
+
+
+def test_the_ladder_tells_skill_from_luck(race):
+    ladder = simulate.ladder(race(), "backgammon", agents=["random", "greedy"], games=300)
+    luck, skill = ladder.table.itertuples()
+    assert luck.skill == 0  # the same dice, seats swapped, and nothing to choose: every pair is split
+    assert skill.low > 0.85
+    rung = ladder.rungs.iloc[1]
+    seats = {"white": ("greedy", "random"), "black": ("random", "greedy")}
+    wins = [
+        simulate.run("backgammon", games=150, agents=a, seed=rung.seed)["winner"] == s
+        for s, a in seats.items()
+    ]
+    assert rung.share == pd.concat(wins).mean()
