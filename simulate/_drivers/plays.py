@@ -14,6 +14,7 @@ from simulate._drivers.desk import (
     OVER,
     PLAY,
     Desk,
+    Edge,
     Search,
     copy_state,
     desk_at,
@@ -26,10 +27,11 @@ from simulate._drivers.desk import (
     search_at,
     set_fault,
 )
-from simulate._drivers.legality import ACTION, is_filtered
+from simulate._drivers.legality import ACTION, is_filtered, rule_of
 from simulate._drivers.primitives import call, inlined, lowest_bit, native, plus, words
 from tablesdsl._limits import LEG
 from tablesdsl._native.layout import ENTRY_BYTES, RULE_SHIFT, TOKEN_SHIFT
+from tablesdsl._reference.state import NAMING
 
 # How results are listed. In the last manner, a line's last move is left to be made, and its state is 0.
 DISTINCT, WITH_REPEATS, UNFINISHED = range(3)
@@ -50,7 +52,7 @@ def list_plays(desk: int, search: int, state: int, manner: int) -> int:
     are first listed in haste, without them, until one is met that they would have something to say about.
     """
     d, s = desk_at(desk), search_at(search)
-    in_haste = d.stop_cost != 0 and head(state).left <= LEG
+    in_haste = d.stop_cost != 0 and head(state).left <= LEG and d.naming_is_bound == 0
     s.slot_mask = _FEW_SLOTS if head(state).left <= 2 else 4 * _FEW_SLOTS + 3
     while True:
         count = _explore(d, s, state, in_haste, manner)
@@ -119,7 +121,7 @@ def _explore(d: Desk, s: Search, start: int, in_haste: bool, manner: int) -> int
             end = _add_edges(d, s, edge, end, weight)
         words(s.results)[found] = edge
         found, state, edge = found + (is_first & (weight == 0)), state + size * is_first, edge + EDGE_BYTES
-        while manner == UNFINISHED and edge != end and head(edge_at(edge_at(edge).parent).state).left == 1:
+        while manner == UNFINISHED and edge != end and _is_last(edge_at(edge)):
             edge_at(edge).state, words(s.results)[found] = 0, edge
             found, edge = found + 1, edge + EDGE_BYTES
         if edge == end:
@@ -134,6 +136,11 @@ def _explore(d: Desk, s: Search, start: int, in_haste: bool, manner: int) -> int
         call(d.apply, state, d.notes, edge_at(edge).action, 1)
         if head(state).phase == OVER and in_haste and (head(parent).left > 1 or d.has_bans):
             return _NOT_IN_HASTE
+
+
+@inlined
+def _is_last(edge: Edge) -> bool:
+    return head(edge_at(edge.parent).state).left == 1 and rule_of(edge.action) != NAMING
 
 
 @inlined

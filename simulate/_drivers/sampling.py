@@ -26,7 +26,7 @@ from simulate._drivers.primitives import call, inlined, native, words
 def draw_result(d: Desk, s: Search, count: int) -> int:
     results, mover = words(s.results), head(s.nodes).mover
     while True:
-        drawn = choose(d, count)
+        drawn = choose(d, count) if count > 1 else 0
         wanted = _result(d, edge_at(results[drawn]), d.trial)
         index, parent, departed = 0, 0, 0
         while index < drawn:

@@ -38,7 +38,7 @@ def play_turn(d: Desk) -> None:
     while h.phase == PLAY and not has_fault(d):
         player = player_at(d.players + h.decider * PLAYER_BYTES)
         if player.kind == RANDOM:
-            if d.note_forbids or not _play_in_haste(d):
+            if d.note_forbids or d.naming_is_bound or not _play_in_haste(d):
                 _play_at_random(d)
         elif player.kind == SCRIPT:
             action = GIVE_UP

@@ -10,9 +10,10 @@ from tablesdsl._ir import expressions as x
 from tablesdsl._ir.clauses import COLOURS
 from tablesdsl._ir.effects import Transfer
 from tablesdsl._ir.traits import held_states
+from tablesdsl._reference.meaning import Moment
 from tablesdsl._reference.plays import Engine
 from tablesdsl._reference.probes import count_index, landings
-from tablesdsl._reference.state import State
+from tablesdsl._reference.state import Phase, State
 
 
 class Possible:
@@ -35,6 +36,8 @@ class Possible:
                         raise PositionError(
                             f"{colour}'s piece on {place} is {name}, but no enemy piece is on it."
                         )
+        if not self._has_pieces_in_play(state) and all(self._has_ended(state, side) for side in (0, 1)):
+            raise PositionError("both sides have borne off every piece, and the game ends when the first does.")
         shared = self._shared_points(state)
         if shared and not self._sharing_occurs:
             raise PositionError(
@@ -43,6 +46,14 @@ class Possible:
 
     def _count(self, state: State, side: int, place: int | str, name: str = x.FREE) -> int:
         return state.counts[count_index(self._engine, side, place, name)]
+
+    def _has_pieces_in_play(self, state: State) -> bool:
+        return sum(state.counts) > self._count(state, 0, "off") + self._count(state, 1, "off")
+
+    def _has_ended(self, state: State, side: int) -> bool:
+        judged = state.copy()
+        self._engine.judge(Moment(judged, side), "move")
+        return judged.phase is Phase.OVER
 
     def _check_totals(self, state: State) -> None:
         half = len(state.counts) // 2
