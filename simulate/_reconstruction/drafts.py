@@ -34,7 +34,7 @@ class Drafter:
         known = self._fragment.ruleset
         title = known.title.replace('"', "'")
         heading = (
-            f"# A conjecture: the topics below are not attested for {title}, and are taken from other games.\n"
+            f"# A conjecture: what is borrowed below is not attested for {title}.\n"
             f'game "{title}, candidate {number}"\n'
         )
         return tablesdsl.parse(heading + self._text(loans), candidate_name(known.name, number), self._folder)
@@ -82,7 +82,7 @@ class Drafter:
 
 
 def _reference(path: Path, folder: Path | None) -> str:
-    """The library's games go by name, and others by their path from the folder, so that both can move together."""
+    """The library's games go by name; others by their path from the folder, so that both can move."""
     is_hidden = folder is not None and (folder / path.name).exists()
     if path.parent == shipped("rulesets") and not is_hidden:
         return path.stem

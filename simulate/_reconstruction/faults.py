@@ -52,16 +52,15 @@ def misfit(fragment: Fragment, game: Game) -> str | None:
     if {"landing", "entry"} & {*fragment.holes} and facts_of(game).bar_is_final:
         return "hit pieces can never return"
     if _has_idle_state(rules):
-        return "its set-up and its moves are for different kinds of piece"
+        return "its topics are for different kinds of piece"
     return _contact_misfit(rules) if "landing" in fragment.holes else None
 
 
 def _has_idle_state(rules: Rules) -> bool:
-    """Whether pieces start in a state that no rule knows, or the moves need one that no piece can have."""
+    """Whether pieces start in a state that no rule knows, or a rule speaks of one that no piece can have."""
     set_out = {pile.state for setup in rules.setups for pile in setup.piles} - {FREE}
-    named = {pieces.state for pieces in rules.nodes(Pieces)}
-    moved = {move.pieces.state for move in rules.all(MoveRule)} - {FREE, None}
-    return bool(set_out - named) or any(not rules.rule_that_makes(str(state)) for state in moved - set_out)
+    named = {pieces.state for pieces in rules.nodes(Pieces) if pieces.state} - {FREE}
+    return bool(set_out - named) or not all(map(rules.rule_that_makes, named - set_out))
 
 
 def _contact_misfit(rules: Rules) -> str | None:

@@ -39,14 +39,13 @@ def check_folder(folder: str | os.PathLike[str], fragment: str, count: int, forc
     ]
     if edited and not force:
         raise TablesError(
-            f"nothing was written: in {folder}, {listing(edited)} {'have' if edited[1:] else 'has'} been edited."
-            " Rename what you want to keep, choose another folder, or overwrite with --force."
+            f"nothing was written: in {folder}, {listing(edited)} {'have' if edited[1:] else 'has'} been"
+            " edited. Rename what you want to keep, choose another folder, or overwrite with --force."
         )
 
 
-def write_candidates(folder: Path, fragment: str, texts: Mapping[str, str], force: bool) -> list[Path]:
-    """Unedited candidates that an earlier run left beyond these are removed, lest they pass for this run's."""
-    check_folder(folder, fragment, len(texts), force)
+def write_candidates(folder: Path, fragment: str, texts: Mapping[str, str]) -> list[Path]:
+    """An earlier run's unedited candidates beyond these are removed, lest they pass for this run's."""
     paths = [folder / f"{name}{SUFFIX}" for name in texts]
     for path, text in zip(paths, texts.values(), strict=True):
         write_atomically(path, _sealed(text))

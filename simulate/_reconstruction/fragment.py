@@ -48,9 +48,9 @@ def open_fragment(source: Loadable) -> Fragment:
     book = Book(ruleset, readings)
     if not book.holes:
         raise TablesError(
-            f"{ruleset.name} has no unknown topic, so there is nothing to reconstruct. To see what related games"
-            f' would offer for one, write a file that says: extends "{ruleset.name}"  topic landing unknown'
-            "\nTo try the readings that it has, use 'tablesdsl sweep'."
+            f"{ruleset.name} has no unknown topic, so there is nothing to reconstruct. To try its readings,"
+            " use 'tablesdsl sweep'. To see what related games offer for one topic, write a file such as:\n"
+            f'    extends "{ruleset.name}"   topic landing unknown'
         )
     return Fragment(ruleset, readings, book, dossier_of(ruleset))
 

@@ -78,7 +78,7 @@ def _pins(
 
 def _blanks(fragment: Fragment, scale: Scale) -> Iterator[str]:
     if fragment.place is None:
-        yield f"{fragment.name} has no place with coordinates, so the geographical score is blank. {GIVE_A_PLACE}"
+        yield f"{fragment.name} has no coordinates, so the geographical score is blank. {GIVE_A_PLACE}"
     elif unplaced := [donor.name for donor in scale.nearness if donor.place is None]:
         yield f"No place with coordinates is given for {listing(unplaced)}. {GIVE_A_PLACE}"
     if fragment.date is None:

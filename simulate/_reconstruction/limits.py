@@ -27,7 +27,8 @@ class Limits:
     def apply(self, fragment: Fragment, measured: Mapping[Donor, Nearness]) -> dict[Donor, Nearness]:
         if fragment.place is None and (self.within is not None or self.nearest is not None):
             raise TablesError(
-                f"donors cannot be limited by distance: {fragment.name} has no place with coordinates. {GIVE_A_PLACE}"
+                f"donors cannot be limited by distance: {fragment.name} has no place with coordinates."
+                f" {GIVE_A_PLACE}"
             )
         names = sorted({donor.ruleset.name for donor in measured})
         for name in self.exclude:

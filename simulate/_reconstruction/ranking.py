@@ -19,7 +19,7 @@ _TIE = 1e-9
 
 @dataclass(frozen=True)
 class Standing:
-    """A candidate's places among the chosen as the weights move. Candidates that tie share the better place."""
+    """A candidate's places among the chosen as the weights move. Those that tie share the better."""
 
     unbeaten: bool
     best: int

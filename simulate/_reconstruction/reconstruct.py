@@ -67,12 +67,13 @@ def reconstruct(
     scheduler: Any = None,
     progress: bool = False,
 ) -> Reconstruction:
-    """Fills a ruleset's unknown topics from other games, and gives the `count` best that differ and can be played.
+    """Fills a ruleset's unknown topics from other games, and gives the `count` best that differ and work.
 
     `donors` are names, files, folders or "library". They can be limited to those `within` so many km, known
-    `before` or `after` a year, or the `nearest` few. `max_donors` limits those of one candidate. `pin` gives a
-    topic its donor. `max_share` drops a candidate in which one side takes more of the wins. `budget` is how many
-    combinations are examined. The chosen are played `games` times by `agents`, and written to the folder `out`.
+    `before` or `after` a year, or the `nearest` few. `max_donors` limits those of one candidate. `pin` gives
+    a topic its donor. `max_share` drops a candidate in which one side takes more of the wins. `budget` is
+    how many combinations are examined. The chosen are played `games` times by `agents`, and written to the
+    folder `out`.
     """
     make_plan(ruleset, games=games, agents=agents, seed=seed, turn_limit=turn_limit)  # to check the arguments
     count, budget = whole(count, "the number of candidates", 1, 100), whole(budget, "the budget", 1, _MOST)

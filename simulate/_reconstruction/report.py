@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from simulate._reconstruction import ranking, tables
 from simulate._reconstruction.answers import MAIN_TOPICS
 from simulate._reconstruction.candidates import Candidate
+from simulate._reconstruction.content import Book
 from simulate._reconstruction.faults import FINISHED
 from simulate._reconstruction.fragment import Fragment, topics_text
 from simulate._reconstruction.nearness import FURTHEST_KM, LONGEST_YEARS
@@ -25,8 +26,10 @@ if TYPE_CHECKING:
 
 _FORMULAS = (
     f"Geographical: 1 - km/{FURTHEST_KM:,}, by the great circle between the two places given.",
-    f"Temporal: 1 - years/{LONGEST_YEARS:,}, by the gap between the two spans of dates, which is 0 if they overlap.",
-    "Conceptual: of the attested rules and testable claims that are known for the donor too, the share that agree.",
+    f"Temporal: 1 - years/{LONGEST_YEARS:,}, by the gap between the two spans of dates, which is 0 if they"
+    " overlap.",
+    "Conceptual: of the attested rules and testable claims that are known for the donor too, the share that"
+    " agree.",
     "Cultural: the figure supplied for the donor.",
     "Support: of the sources that have a say in the topic, the share that give this answer.",
     "Parsimony: 1 - (donors - 1)/(topics borrowed).",
@@ -65,19 +68,20 @@ def _attested(fragment: Fragment) -> Iterator[Block]:
     ruleset, book, dossier = fragment.ruleset, fragment.book, fragment.dossier
     where = ", ".join(str(part) for part in (ruleset.place or fragment.place, fragment.date) if part)
     rules = counted(len(fragment.attested), "rule") if fragment.attested else "no rule"
-    yield " ".join(
-        [
-            f"{ruleset.title}{f' ({where})' if where else ''} has {rules} of play from its sources.",
-            *ruleset.notes,
-            f"Unknown: {topics_text(fragment.holes)}. All that follows about these is conjecture.",
-        ]
-    )
+    yield " ".join([f"{where}." * bool(where), f"The sources give {rules}.", *ruleset.notes]).strip()
+    yield f"Unknown: {topics_text(fragment.holes)}. All that follows about these is conjecture."
     if dossier and dossier.claims:
         yield Findings([Finding(claim.statement, f"{claim.id}:") for claim in dossier.claims.values()])
     topics = dict.fromkeys(rule.topic for rule in book.rules)
     if topics:
         yield "Every candidate keeps these rules:"
-        yield Findings([Finding(book.english(book.topic(topic)), f"{HEADINGS[topic]}:") for topic in topics])
+        yield Findings([_kept(book, topic) for topic in topics])
+
+
+def _kept(book: Book, topic: str) -> Finding:
+    sourced = {rule.sourced for rule in book.topic(topic)}
+    standing = "" if sourced == {True} else " (partly assumed)" if True in sourced else " (assumed)"
+    return Finding(book.english(book.topic(topic)), f"{HEADINGS[topic]}{standing}:")
 
 
 def _coverage(result: Reconstruction) -> str:
@@ -86,15 +90,15 @@ def _coverage(result: Reconstruction) -> str:
         return "Every combination of different answers was examined."
     share = f"{percent(examined / space)}%" if space < 1_000 * examined else f"one in {space // examined:,}"
     return (
-        f"The search examined {examined:,} of the {space:,} combinations of different answers: {share}. It went"
-        " best first, so these are no fair sample, and the later counts say nothing of the rest."
+        f"The search examined {examined:,} of the {space:,} combinations of different answers: {share}. It"
+        " went best first, so these are no fair sample, and the later counts say nothing of the rest."
     )
 
 
 def _donors(result: Reconstruction) -> Iterator[Block]:
     nearness = result._inquiry.scale.nearness
     works = len({donor.work for donor in nearness})
-    yield f"{counted(len(nearness), 'game')} could lend their rules. They come from {counted(works, 'source')}."
+    yield f"{counted(len(nearness), 'game')} could lend rules, from {counted(works, 'source')}."
     if result._inquiry.warnings:
         yield Findings(result._inquiry.warnings)
     if any(donor.place and donor.date for donor in nearness):
@@ -129,7 +133,7 @@ def _described(candidate: Candidate, first: Candidate) -> Finding:
 
 
 def _play(result: Reconstruction) -> Iterator[Block]:
-    yield "A lopsided game is shown as such, and is not dropped unless that is asked for: people did play unfair games."
+    yield "A lopsided game is shown as such, and is dropped only on request: people did play unfair games."
     yield parts.verdicts_by_kind(result.summaries)
     yield parts.plot("lengths", parts.LENGTHS, result.summaries)
 
@@ -138,9 +142,10 @@ def _order(result: Reconstruction) -> Iterator[Block]:
     scale = result._inquiry.scale
     leaders = sum(candidate._standing.best == 1 for candidate in result.candidates)
     yield (
-        f"The weights are arbitrary. Each was left out, kept and doubled, in all {len(ranking.weightings(scale)):,}"
-        f" ways, and {leaders} of the {len(result.candidates)} came first under at least one. The candidates and"
-        " their donors are held fixed here; other weights would also lead the search to other candidates."
+        "The weights are arbitrary. Each was left out, kept and doubled, in all"
+        f" {len(ranking.weightings(scale)):,} ways, and {leaders} of the {len(result.candidates)} came first"
+        " under at least one. The candidates and their donors are held fixed here; other weights would also"
+        " lead the search to other candidates."
     )
     yield parts.plot("places", "The share of those weightings that give each candidate each place.", result)
     yield tables.without_each_score(result)
@@ -148,9 +153,10 @@ def _order(result: Reconstruction) -> Iterator[Block]:
 
 def _support(result: Reconstruction) -> Iterator[Block]:
     yield (
-        "All the games of one source are one voice. A source has a say only where at least one of the answer's rules"
-        " is attested in it or interpreted from it, or where its game has no use for the topic: what the donor's own"
-        " file assumes is no support. A source with several games may give several answers."
+        "All the games of one source are one voice. A source has a say only where at least one of the"
+        " answer's rules is attested in it or interpreted from it, or where its game has no use for the"
+        " topic: what the donor's own file assumes is no support. A source with several games may give"
+        " several answers."
     )
     yield from (tables.support(result, hole) for hole in result._inquiry.holes)
 
@@ -158,8 +164,8 @@ def _support(result: Reconstruction) -> Iterator[Block]:
 def _earlier(result: Reconstruction) -> Iterator[Block]:
     faulty = [entry for entry in result._earlier if entry.fault]
     yield (
-        f"The library has {counted(len(result._earlier), 'other reconstruction')} of this game. Put to the same"
-        f" tests, {len(faulty) or 'none'} would be dropped."
+        f"The library has {counted(len(result._earlier), 'other reconstruction')} of this game. Put to the"
+        f" same tests, {len(faulty) or 'none'} would be dropped."
     )
     if faulty:
         yield Findings([Finding(f"{entry.fault}.", f"{entry.name}:") for entry in faulty])
@@ -170,21 +176,24 @@ def _method(result: Reconstruction) -> Iterator[Block]:
     inquiry = result._inquiry
     weights = listing(f"{name} {weight:.3g}" for name, weight in inquiry.scale.weights.items())
     yield (
-        "Each unknown topic is borrowed whole from one donor, under that donor's default readings unless others were"
-        " named. Conjectures are never donors. Of the donors that give an answer, those are credited that make the"
-        " combined score highest. Every score but parsimony is a mean over the borrowed topics:"
+        "Each unknown topic is borrowed whole from one donor, under that donor's default readings unless"
+        " others were named. Conjectures are never donors. Of the donors that give an answer, those are"
+        " credited that make the combined score highest. Every score but parsimony is a mean over the"
+        " borrowed topics:"
     )
     yield Findings(_FORMULAS)
     yield (
-        f"The combined score is their weighted mean, with the weights {weights}. It is only the key by which the"
-        " candidates are sorted, and is not a probability. In it, a donor's blank score stands at the donors'"
+        f"The combined score is their weighted mean, with the weights {weights}. It is only the key by which"
+        " the candidates are sorted, and is not a probability. In it, a donor's blank score stands at the"
+        " donors'"
         " median." + (f" Cultural figures: {inquiry.cultural_credit}." if inquiry.cultural_credit else "")
     )
     yield (
-        f"Each candidate was screened on {SCREENING_GAMES} random games, or on fewer once it could no longer pass. It"
-        f" is playable if the whole 95% interval of the games that finish lies above {FINISHED:.0%}, a tenth have a"
-        " winner, and the players have real choices. The chosen were then played on fresh dice. They differ from"
-        f" each other, where that can be had, in at least {ranking.APART} of {topics_text(MAIN_TOPICS)}."
+        f"Each candidate was screened on {SCREENING_GAMES} random games, or on fewer once it could no longer"
+        " pass. It is playable if the whole 95% interval of the games that finish lies above"
+        f" {FINISHED:.0%}, a tenth have a winner, and the players have real choices. The chosen were then"
+        " played on fresh dice. They differ from each other, where that can be had, in at least"
+        f" {ranking.APART} of {topics_text(MAIN_TOPICS)}."
     )
     yield method.INTERVALS
     yield method.runs_table([entry.summary for entry in (*result.candidates, *result._earlier)])

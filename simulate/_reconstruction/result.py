@@ -13,7 +13,7 @@ import pandas as pd
 import tablesdsl
 from simulate._reconstruction.candidates import Candidate, Earlier
 from simulate._reconstruction.drafts import Drafter
-from simulate._reconstruction.files import write_candidates
+from simulate._reconstruction.files import check_folder, write_candidates
 from simulate._reconstruction.funnel import Stage
 from simulate._reconstruction.inquiry import Inquiry
 from simulate._reconstruction.scores import donor_scores
@@ -114,6 +114,8 @@ class Reconstruction(Result):
     def write(self, folder: str | os.PathLike[str], *, force: bool = False) -> list[Path]:
         """Writes each candidate as a ruleset file. A file that has been edited is kept, unless `force`."""
         fragment = self._inquiry.fragment
+        check_folder(folder, fragment.name, len(self.candidates), force)
+        Path(folder).mkdir(parents=True, exist_ok=True)  # or no path could lead out of it to a donor
         drafter = Drafter(fragment, Path(folder).resolve())
         drafts = [drafter.finished(candidate._loans, n) for n, candidate in enumerate(self.candidates, 1)]
         for draft, candidate in zip(drafts, self.candidates, strict=True):
@@ -121,7 +123,7 @@ class Reconstruction(Result):
                 raise TablesError(
                     f"a ruleset that {draft.name} draws on has changed since the search. Run it again."
                 )
-        paths = write_candidates(Path(folder), fragment.name, {d.name: d.text for d in drafts}, force)
+        paths = write_candidates(Path(folder), fragment.name, {d.name: d.text for d in drafts})
         for path, candidate in zip(paths, self.candidates, strict=True):
             candidate.path, candidate.ruleset = str(path), tablesdsl.ruleset(path)
             played = candidate.summary  # its verdicts must name the file in their commands

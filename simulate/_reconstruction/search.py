@@ -39,10 +39,10 @@ class Combination:
 
 
 class Search:
-    """Starts from each donor's own answers, and from a combination goes on to those that differ in one topic.
+    """Starts from each donor's own answers, and goes on to the combinations that differ in one topic.
 
-    The best combinations mostly differ in trifles. So once an outline has given a game, its other combinations
-    are put off until nothing else is left.
+    The best combinations mostly differ in trifles. So once an outline has given a game, its other
+    combinations are put off until nothing else is left.
     """
 
     def __init__(self, holes: Sequence[Hole], scale: Scale, most_donors: int | None) -> None:
@@ -83,7 +83,7 @@ class Search:
         self._tries[combination.outline] = _TRIES
 
     def _resume(self, count: int) -> list[Combination]:
-        resumed = []
+        resumed: list[Combination] = []
         while self._put_off and len(resumed) < count:
             combination = self._weighed[heapq.heappop(self._put_off)[1]]
             assert combination
@@ -112,7 +112,7 @@ class Search:
             heapq.heappush(self._waiting, (-combined, choice))
 
     def _go_on_from(self, combination: Combination) -> None:
-        """Each neighbour is queued by its score if the other topics keep their donors. It can only be higher."""
+        """Queues each neighbour by the score that it has if the other topics keep their donors."""
         weights, worth, topics = self._scale.weights, self._worth, len(self._holes)
         lenders = Counter(loan.donor for loan in combination.loans)
         for place, (hole, old) in enumerate(zip(self._holes, combination.loans, strict=True)):
@@ -127,7 +127,7 @@ class Search:
     def _credit(self, choice: Choice) -> Combination | None:
         """Gives each answer the donor that makes the combined score highest. None if it takes too many.
 
-        Donors come nearest first, so one that is used at all takes every topic that it can and that is still open.
+        Donors come nearest first, so one that is used at all takes every open topic that it can.
         """
         cost, whole = self._scale.weights["parsimony"], (1 << len(choice)) - 1
         best: dict[tuple[int, int], tuple[float, tuple[Donor, ...]]] = {(0, 0): (0.0, ())}

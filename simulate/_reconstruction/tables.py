@@ -63,15 +63,16 @@ def scores(result: Reconstruction) -> Table:
             f"{number}{' *' * candidate.unbeaten}",
             *_distances(candidate),
             *(_score(candidate.scores[name]) for name in (*SCORES, "combined")),
-            f"{candidate._standing.best} to {candidate._standing.worst}",
+            " to ".join(map(str, sorted({candidate._standing.best, candidate._standing.worst}))),
         )
         for number, candidate in enumerate(result.candidates, 1)
     ]
     header = ("No.", "Km", "Years", "Later", *(name.capitalize() for name in SCORES), "Combined", "Place")
     note = (
-        "* No playable candidate that was examined is as good on every score and better on one. Km and years are"
-        f" means over the borrowed topics; Later counts the donors known only from after the game's time. {_BLANK}"
-        " Combined is a sort key, not a probability: Place shows how far the order moves with its weights."
+        "* No playable candidate that was examined is as good on every score and better on one. Km and"
+        " years are means over the borrowed topics; Later counts the donors known only from after the"
+        f" game's time. {_BLANK} Combined is a sort key, not a probability: Place shows how far the order"
+        " moves with its weights."
     )
     return Table("candidates", "The scores.", header, rows, range(1, len(header)), note, lambda: result.table)
 
