@@ -44,7 +44,6 @@ SHUFFLES = 200
 # Agents, engine, games and turns, the cheapest first. Skilled play reaches endings that random play does not.
 TRIALS = (
     ("random", "reference", 1, 6),
-    ("random", "reference", 1, 60),
     ("random", "native", 20, 2_500),
     ("random", "native", 500, 2_500),
     ("greedy", "native", 50, 2_500),

@@ -11,8 +11,8 @@ from tablesdsl._checks.examples import try_example
 from tablesdsl._dossier.verdicts import first_failure
 from tablesdsl._english.words import tidy
 from tablesdsl._errors import TablesError
-from tablesdsl._ir.clauses import MoveRule
-from tablesdsl._ir.expressions import FREE, Known, Pieces
+from tablesdsl._ir.clauses import Forbid, MoveRule
+from tablesdsl._ir.expressions import FREE, Known, Pieces, walk
 from tablesdsl._ir.rules import Rules
 
 FINISHED = 0.95
@@ -57,10 +57,12 @@ def misfit(fragment: Fragment, game: Game) -> str | None:
 
 
 def _has_idle_state(rules: Rules) -> bool:
-    """Whether pieces start in a state that no rule knows, or a rule speaks of one that no piece can have."""
+    """Whether pieces start in a state that no move heeds, or a rule speaks of one that no piece can have."""
     set_out = {pile.state for setup in rules.setups for pile in setup.piles} - {FREE}
+    moving = walk((*rules.all(MoveRule), *rules.all(Forbid)))
+    heeded = {node.state for node in moving if isinstance(node, Pieces)}
     named = {pieces.state for pieces in rules.nodes(Pieces) if pieces.state} - {FREE}
-    return bool(set_out - named) or not all(map(rules.rule_that_makes, named - set_out))
+    return bool(set_out - heeded) or not all(map(rules.rule_that_makes, named - set_out))
 
 
 def _contact_misfit(rules: Rules) -> str | None:

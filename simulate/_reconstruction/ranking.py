@@ -65,6 +65,8 @@ def standings(chosen: Sequence[Survivor], survivors: Sequence[Survivor], scale: 
     """A candidate is unbeaten if no survivor is as good on every score and better on one."""
     ours, everyone = _scores(chosen, scale), _scores(survivors, scale)
     places = _places(ours @ weightings(scale).T)
+    if (places > 1).any():  # a weighting under which all tie gives no order, and would put everyone first
+        places = places[:, (places > 1).any(axis=0)]
     weights = np.array(list(scale.weights.values()))
     without = _places(ours @ (weights * (1 - np.eye(len(weights)))).T)
     found = []

@@ -58,6 +58,7 @@ def reconstruction_report(result: Reconstruction) -> Report:
             tables.verdicts_beside(result),
             tables.play("play of all", "How they all play.", (*result.candidates, *result._earlier)),
         )
+    report.add("The donors in full", tables.donors(result))
     report.add(method.METHOD, *_method(result), method.versions())
     files = (fragment.ruleset, *(candidate.ruleset for candidate in result.candidates))
     report.add(method.RULESETS, *(Listing(file.text, "tables", f"{file.name}.tables") for file in files))
@@ -67,7 +68,7 @@ def reconstruction_report(result: Reconstruction) -> Report:
 def _attested(fragment: Fragment) -> Iterator[Block]:
     ruleset, book, dossier = fragment.ruleset, fragment.book, fragment.dossier
     where = ", ".join(str(part) for part in (ruleset.place or fragment.place, fragment.date) if part)
-    rules = counted(len(fragment.attested), "rule") if fragment.attested else "no rule"
+    rules = counted(len(fragment.attested), "rule") if fragment.attested else "no rule of play"
     yield " ".join([f"{where}." * bool(where), f"The sources give {rules}.", *ruleset.notes]).strip()
     yield f"Unknown: {topics_text(fragment.holes)}. All that follows about these is conjecture."
     if dossier and dossier.claims:
@@ -103,7 +104,6 @@ def _donors(result: Reconstruction) -> Iterator[Block]:
         yield Findings(result._inquiry.warnings)
     if any(donor.place and donor.date for donor in nearness):
         yield parts.plot("donors", "The donors by place and date. Those of the candidates are named.", result)
-    yield tables.donors(result)
 
 
 def _candidates(result: Reconstruction) -> Iterator[Block]:
@@ -143,9 +143,10 @@ def _order(result: Reconstruction) -> Iterator[Block]:
     leaders = sum(candidate._standing.best == 1 for candidate in result.candidates)
     yield (
         "The weights are arbitrary. Each was left out, kept and doubled, in all"
-        f" {len(ranking.weightings(scale)):,} ways, and {leaders} of the {len(result.candidates)} came first"
-        " under at least one. The candidates and their donors are held fixed here; other weights would also"
-        " lead the search to other candidates."
+        f" {len(ranking.weightings(scale)):,} ways. Of those that give any order,"
+        f" {result.candidates[0]._standing.places[0]:.0%} put the first candidate first, and {leaders} of"
+        f" the {len(result.candidates)} come first under at least one. The candidates and their donors are"
+        " held fixed here; other weights would also lead the search to other candidates."
     )
     yield parts.plot("places", "The share of those weightings that give each candidate each place.", result)
     yield tables.without_each_score(result)

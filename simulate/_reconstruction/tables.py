@@ -53,7 +53,7 @@ def donors(result: Reconstruction) -> Table:
         rows.append((*where, _whole(near.km), years, shared, _score(near.cultural), donor.work))
     header = ("Donor", "Place", "Date", "Km", "Years apart", "Rules in common", "Cultural", "Source")
     return Table(
-        "donors", "The donors, nearest first.", header, rows, (3, 4, 5, 6), data=lambda: result.donors
+        "donors", "The donors, the best scored first.", header, rows, (3, 4, 5, 6), data=lambda: result.donors
     )
 
 
@@ -71,8 +71,8 @@ def scores(result: Reconstruction) -> Table:
     note = (
         "* No playable candidate that was examined is as good on every score and better on one. Km and"
         " years are means over the borrowed topics; Later counts the donors known only from after the"
-        f" game's time. {_BLANK} Combined is a sort key, not a probability: Place shows how far the order"
-        " moves with its weights."
+        f" game's time. {_BLANK} Combined, in which a blank stands at the donors' median, is a sort key, not"
+        " a probability: Place shows how far the order moves with its weights."
     )
     return Table("candidates", "The scores.", header, rows, range(1, len(header)), note, lambda: result.table)
 

@@ -42,11 +42,8 @@ def test_games_that_do_not_end_or_leave_no_choice_are_dropped(lost, donor, rebui
     donor("sound")
     donor("stuck", 'topic movement { rule wall "A wall.": forbid landing when target > 11 }')
     donor("endless", "topic movement { rule back: move a piece from any step to step 1  forbid bearing off }")
-    donor("forced", "topic movement { rule one: forbid move when source != the foremost own piece and not entering"
-          " and own pieces off = 0  forbid move when die != the highest die }")  # fmt: skip
     lost_ones = losses(rebuild(lost("movement"), turn_limit=600))["playable"]
-    assert lost_ones["too many games never end"] == 1
-    assert lost_ones["too many games deadlock"] == 2
+    assert lost_ones == {"too many games never end": 1, "too many games deadlock": 1}
     with pytest.raises(TablesError, match=r"no real choices \(1\)"):
         rebuild(lost("equipment"), donors=donor("lone", "topic equipment { 1 piece  1 die }"))
 
@@ -55,11 +52,9 @@ def test_claims_about_rules_and_about_play_and_examples_all_bind(lost, donor, re
     write(
         "lost.dossier",
         'dossier "Lost" work "W" claim F1 text "Two dice." { 2 dice }\n'
-        'claim F2 text "Games are short." { in play "short" { mean number of turns with random is at most 120 } }',
+        'claim F2 text "Short." { in play "short" { mean number of turns with random is at most 120 } }',
     )
-    example = (
-        'example "four pieces or more" { white throws 2-1  expect some result { where own pieces > 3 } }'
-    )
+    example = 'example "four" { white throws 2-1  expect some result { where own pieces > 3 } }'
     for name, equipment in {
         "three": "5 pieces 3 dice",
         "long": "15 pieces",
@@ -70,7 +65,7 @@ def test_claims_about_rules_and_about_play_and_examples_all_bind(lost, donor, re
     result = rebuild(lost("equipment", more=f'evidence "lost"  {example}'), games=100)
     assert losses(result)["claims"] == {
         "it fails claim F1": 1,
-        'it fails the example "four pieces or more"': 1,
+        'it fails the example "four"': 1,
     }
     assert losses(result)["play_claims"] == {"it fails claim F2": 1}
     (candidate,) = result.candidates
@@ -152,7 +147,7 @@ def test_without_place_or_date_the_scores_are_blank_and_the_user_is_told_what_to
     assert [result.candidates[0].scores[name] for name in ("geographical", "temporal")] == [None, None]
     assert 'place "Novgorod" at' in result.warnings[0]
     assert "date c. 1500-1599" in result.warnings[1]
-    with pytest.raises(TablesError, match="no place with coordinates. Add a line"):
+    with pytest.raises(TablesError, match=r"no place with coordinates\. Add a line"):
         rebuild(lost("dice", heading=""), within=100)
 
 

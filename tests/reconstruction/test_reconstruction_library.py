@@ -1,6 +1,7 @@
 """The library's own fragments, on small budgets, and the experiment that hides a known topic."""
 
 import importlib.util
+import itertools
 import sys
 from pathlib import Path
 
@@ -27,7 +28,7 @@ def test_the_candidates_for_tavlej_are_distinct_and_finish(tavlej):
 
 def test_the_funnel_adds_up_and_admits_how_little_it_saw(tavlej):
     left, reasons = tavlej.funnel["left"].tolist(), tavlej.funnel["reasons"].tolist()
-    assert [a - b for a, b in zip(left, left[1:], strict=False)] == [sum(r.values()) for r in reasons[1:]]
+    assert [a - b for a, b in itertools.pairwise(left)] == [sum(r.values()) for r in reasons[1:]]
     assert left[2] == 24
     assert tavlej.coverage == 24 / left[1] < 1e-6
 

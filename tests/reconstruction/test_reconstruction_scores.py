@@ -76,7 +76,7 @@ def test_a_beaten_candidate_is_not_marked_and_the_order_moves_with_the_weights(l
     table = rebuild(lost("dice")).table
     assert table["donors"].tolist() == ["timely", "near", "neither"]
     assert table["unbeaten"].tolist() == [True, True, False]
-    assert (table["best_place"].tolist(), table["worst_place"].tolist()) == ([1, 1, 1], [2, 2, 3])
+    assert (table["best_place"].tolist(), table["worst_place"].tolist()) == ([1, 1, 3], [2, 2, 3])
     assert rebuild(lost("dice"), weights={"temporal": 0}).candidates[0].donors == ("near",)
 
 
