@@ -22,6 +22,7 @@ GAME = "emperador"
 MOVEMENT = ("hit_piece", "entry", "doubling")  # the readings that decide whether a side can be shut out
 PLAIN, FOR_TIE, FOR_PRIME = "greedy", "greedy+tie@behind", "greedy+prime"
 FOR_BOTH = "greedy+prime?+tie@behind"
+ZEALS = (4, 12, 24)  # pips given up to come one piece nearer to an ending; 12 is usual
 COMMON = 0.05  # of games: an ending that players would know
 
 
@@ -41,6 +42,19 @@ def build(size: Size) -> Report:
     tying = tying or dict(itertools.islice(movement.items(), 1))
     losses = trying.attempt(tying, "black_wins", PLAIN, (FOR_TIE, PLAIN), **size.options(2000))
     deeper = trying.attempt(tying, "ending.tie", "expectimax", "expectimax+tie@behind", **size.options(150))
+    zealous = {
+        ending: trying.attempt_each(
+            {
+                f"{name}; zeal {zeal}": (spec, f"{agent}+zeal={zeal}")
+                for name, spec in tying.items()
+                for zeal in ZEALS
+            },
+            f"ending.{ending}",
+            PLAIN,
+            **size.options(400),
+        )
+        for ending, agent in (("tie", FOR_TIE), ("prime", FOR_PRIME))
+    }
     walls = {f"prime={kind}": f"{GAME}:prime={kind}" for kind in kinds}
     gains = trying.attempt(walls, "white_wins", PLAIN, (FOR_PRIME, PLAIN), **size.options(1000))
     swept = simulate.sweep(GAME, readings=None if size.is_full else ("entry", "tie"), **size.options(500))
@@ -63,7 +77,8 @@ def build(size: Size) -> Report:
                 _both(ties, primes),
                 _gain("Does seeking a tie save a player?", "loses", losses),
                 _gain("Does seeking a prime pay?", "wins", gains),
-                _gain("Do players who look a throw ahead do better?", "gets ties", deeper),
+                _gain("Does it hold for players who look a throw ahead?", "gets ties", deeper),
+                _zeal(zealous),
                 *_doubts(swept, singly),
             ]
         ),
@@ -90,6 +105,15 @@ def build(size: Size) -> Report:
         trying.table("tie-losses", "White's losses, when White alone seeks a tie while behind.", losses),
         trying.table("prime-wins", "White's wins, when White alone seeks a prime.", gains),
         trying.table("ties-expectimax", "Ties between players who look a throw ahead.", deeper),
+    )
+    report.add(
+        "How hard they try",
+        "A player's zeal is the pips that it gives up to come one piece nearer to its ending. The tables"
+        f" above use {simulate.Agent(PLAIN).zeal}.",
+        *(
+            trying.table(f"zeal-{name}", f"Games that end in a {name}.", each)
+            for name, each in zealous.items()
+        ),
     )
     report.add(
         "Which doubts change the game",
@@ -159,6 +183,13 @@ def _answer(lead: str, ending: str, attempts: Sequence[Attempt]) -> Finding:
         )
         if 0 < len(chosen) <= len(attempts) // 2
     ]
+    if len(more) > len(attempts) // 2 and (rest := [each for each in attempts if not each.direction]):
+        details = [detail for detail in details if detail.lead.startswith("Lowered")]
+        details.append(Finding(_named(rest) + ".", "Not shown to depend on trying:"))
+    values = zip(MOVEMENT, zip(*(each.name.split(", ") for each in common), strict=True), strict=False)
+    shared = [f"{reading}={taken[0]}" for reading, taken in values if len(set(taken)) == 1]
+    if shared:
+        text += f" Wherever it is that common, the readings include {listing(shared)}."
     return Finding(text, lead, details)
 
 
@@ -189,6 +220,19 @@ def _gain(lead: str, verb: str, attempts: Sequence[Attempt]) -> Finding:
     return Finding(" ".join(clauses), lead)
 
 
+def _zeal(zealous: dict[str, list[Attempt]]) -> Finding:
+    details = []
+    for ending, attempts in zealous.items():
+        for name, group in itertools.groupby(attempts, key=lambda each: each.name.partition(";")[0]):
+            tried = list(group)
+            shares = listing(f"{each.gap.a.value:.1%}" for each in tried)
+            details.append(
+                Finding(f"{shares}, against {tried[0].gap.b.value:.1%}.", f"{ending.title()}s under {name}:")
+            )
+    text = f"Here are the shares at a zeal of {listing(ZEALS)} pips, against players who do not try."
+    return Finding(text, "Does it matter how hard they try?", details)
+
+
 def _doubts(swept: simulate.Sweep, singly: simulate.Comparison) -> Iterator[Finding]:
     effects, tests = swept.effects, singly.differences
     readings = list(effects["reading"].unique())
@@ -201,8 +245,11 @@ def _doubts(swept: simulate.Sweep, singly: simulate.Comparison) -> Iterator[Find
         details.append(Finding(f"{listing(names)}.", f"Changed alone from the default, with {agents} play:"))
     groups = (
         ("On average over all variants, with random play:", [r for r in readings if r in on_average]),
-        ("Only together with certain other readings:", [r for r in readings if r in somewhere]),
-        ("Not shown to matter with random play:", [r for r in readings if r not in on_average | somewhere]),
+        ("Only under some settings of the other readings:", [r for r in readings if r in somewhere]),
+        (
+            "Too little to matter, or not at all, with random play:",
+            [r for r in readings if r not in on_average | somewhere],
+        ),
     )
     shown = [Finding(f"{listing(names)}.", label) for label, names in groups if names]
     text = (

@@ -13,9 +13,12 @@ from matplotlib.ticker import PercentFormatter
 
 import simulate
 from simulate._reports.blocks import Table
+from simulate._runs.workers import Workers
 from simulate._stats.differences import Gap, holm
 from simulate._stats.intervals import ALPHA
 from simulate._stats.metrics import metric
+from simulate._stats.playing import Variant, play
+from simulate._stats.study import own_trial
 from simulate._stats.wording import estimate_text, gap_text
 from simulate.plots import _style as style
 
@@ -43,17 +46,26 @@ class Attempt:
 def attempt(
     variants: Mapping[str, str], measure: str, plain: Any, trying: Any, **options: Any
 ) -> list[Attempt]:
-    """`variants` maps a name for the tables to a ruleset. The tests are corrected as one family."""
-    specs = list(variants.values())
-    # A comparison needs two variants; a lone one is named twice, and its second run is not used.
-    played = simulate.compare(specs * (1 + (len(specs) == 1)), agents=[plain, trying], **options)
-    if played.failures:
-        raise RuntimeError(str(played.failures[0]))
-    pairs = list(zip(played.summaries[::2], played.summaries[1::2], strict=True))[: len(specs)]
+    """`variants` maps a name for the tables to a ruleset."""
+    return attempt_each({name: (spec, trying) for name, spec in variants.items()}, measure, plain, **options)
+
+
+def attempt_each(
+    cases: Mapping[str, tuple[str, Any]], measure: str, plain: Any, *, games: int, seed: int, **workers: Any
+) -> list[Attempt]:
+    """Each case is a ruleset and the agents who try. The tests are corrected as one family."""
+    wanted = dict.fromkeys((spec, agents) for spec, trying in cases.values() for agents in (plain, trying))
+    trials = [own_trial(Variant.of(spec), agents, seed, games=games) for spec, agents in wanted]
+    runs = {}
+    for key, result in zip(wanted, play(trials, Workers(**workers)), strict=True):
+        if isinstance(result, Exception):
+            raise result
+        runs[key] = result
+    pairs = [(runs[spec, plain], runs[spec, trying]) for spec, trying in cases.values()]
     gaps = [Gap(metric(measure), aimed[measure], unaimed[measure]) for unaimed, aimed in pairs]
     return [
         Attempt(name, *pair, gap, float(p))
-        for name, pair, gap, p in zip(variants, pairs, gaps, holm([gap.p for gap in gaps]), strict=True)
+        for name, pair, gap, p in zip(cases, pairs, gaps, holm([gap.p for gap in gaps]), strict=True)
     ]
 
 
@@ -67,11 +79,11 @@ def table(name: str, caption: str, attempts: Sequence[Attempt]) -> Table:
         ]
         for each in attempts
     ]
-    first = attempts[0]
+    first, aims = attempts[0], {each.trying._recipe.players for each in attempts}
     header = [
         "Readings",
         first.plain._recipe.players,
-        first.trying._recipe.players,
+        aims.pop() if len(aims) == 1 else "Trying",
         "Difference",
         "Trying gives",
     ]

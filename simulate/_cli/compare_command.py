@@ -32,7 +32,7 @@ def execute(args: argparse.Namespace) -> int:
     from simulate._reports.sheets import writing_rows
     from simulate._stats.comparison import compare
 
-    agents = [level.split("/") for level in ",".join(args.agents or ["random"]).split(",")]
+    agents = ",".join(args.agents or ["random"])
     results.check_destinations(args)
     with nullcontext() if args.out is None else writing_rows(args.out) as append:
         comparison = compare(

@@ -20,7 +20,6 @@ from tablesdsl._errors import listing
 
 _ACROSS = 3  # metrics in one table, to fit a page
 _SPELT_OUT = 3  # differences given with their figures, where there are many variants
-_MARK = " [changes with the players]"
 
 
 def comparison_report(comparison: Comparison) -> Report:
@@ -97,15 +96,18 @@ def _finding(rows: list[dict[Any, Any]], most: int) -> Finding:
     return Finding(text, rows[0]["ruleset"], details)
 
 
+def _mark(row: dict[Any, Any]) -> str:
+    return " [changes with the players]" if row["across_agents"] == CHANGES else ""
+
+
 def _name(row: dict[Any, Any]) -> str:
-    return in_sentence(metric(row["metric"])) + _MARK * (row["across_agents"] == CHANGES)
+    return in_sentence(metric(row["metric"])) + _mark(row)
 
 
 def _sentence(row: dict[Any, Any]) -> str:
     measured = metric(row["metric"])
     values = " against ".join(value_text(measured, row[side]) for side in ("value", "other"))
-    mark = _MARK * (row["across_agents"] == CHANGES)
-    return f"{measured.label}: {values}, a difference of {_gap(row)}.{mark}"
+    return f"{measured.label}: {values}, a difference of {_gap(row)}.{_mark(row)}"
 
 
 def _gap(row: dict[Any, Any]) -> str:
@@ -152,7 +154,7 @@ def differences_table(tests: pd.DataFrame) -> Table:
                 figures(metric(row["metric"]), row["adjusted_low"], row["adjusted_high"], signed=True)
             ),
             p_text(row["p_holm"]),
-            row["conclusion"] + _MARK * (row["across_agents"] == CHANGES),
+            row["conclusion"] + _mark(row),
         ]
         for row in tests.to_dict("records")
     ]

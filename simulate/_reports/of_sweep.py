@@ -211,7 +211,7 @@ def _extremes(sweep: Sweep) -> Table:
         values = sweep.table[measured.name].dropna()
         if len(values):
             spread = figures(measured, values.min(), values.median(), values.max())
-            highest = str(sweep.table.loc[values.idxmax(), "ruleset"]).replace(",", ", ")
+            highest = str(sweep.table["ruleset"].loc[values.index[int(values.argmax())]]).replace(",", ", ")
             rows.append([measured.label, *(text + "%" * measured.is_percentage for text in spread), highest])
     note = "The highest of many owes something to luck: play it again from another seed before quoting it."
     caption = "The range of each metric over the variants. The CSV file has every variant, with its seed."

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from simulate._agents import agent_pair
 from simulate._defaults import GAMES, SEED, TURN_LIMIT
 from simulate._runs.workers import Workers
 from simulate._stats import study
@@ -76,17 +77,13 @@ def compare(
             "a comparison needs two variants or more. Name another, such as NAME:reading=value, or ask for"
             " each reading of a ruleset that has some (--each-reading)."
         )
-    levels = {
-        agent_names(level): level for level in (agents if isinstance(agents, list | tuple) else [agents])
-    }
-    if not levels:
-        raise TablesError("name at least one agent.")
+    levels = _levels(agents)
     wanted = metrics if isinstance(metrics, str) else tuple(metrics)
     limits: dict[str, Any] = {"games": games, "first": first, "turn_limit": turn_limit}
     trials = [
         study.own_trial(variant, level, seed, metrics=wanted, **limits)
         for variant in variants
-        for level in levels.values()
+        for level in levels
     ]
     workers = Workers(jobs=jobs, store=store, scheduler=scheduler, progress=progress)
     skill = climb(variants, ladder, workers, seed=seed, **limits) if ladder else None
@@ -95,6 +92,21 @@ def compare(
         unplayable = {failure.cause for failure in failures}
         failures += [failure for failure in skill.failures if failure.cause not in unplayable]
     return Comparison(tuple(summaries), tuple(failures), seed, skill, all_pairs, tuple(variants), wanted)
+
+
+def _levels(agents: Any) -> list[Any]:
+    """Each pair of players that is to play every variant. Text is read as the command reads it."""
+    given = agents.split(",") if isinstance(agents, str) else agents
+    levels: dict[tuple[str, str], Any] = {}
+    for level in given if isinstance(given, list | tuple) else [given]:
+        pair = agent_pair(level.split("/") if isinstance(level, str) and "/" in level else level)
+        if levels.setdefault(agent_names(pair), pair) != pair:
+            raise TablesError(
+                f"two different agents are called {pair[0].name}: give each function its own name."
+            )
+    if not levels:
+        raise TablesError("name at least one agent.")
+    return list(levels.values())
 
 
 @dataclass(frozen=True, repr=False, eq=False)

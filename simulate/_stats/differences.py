@@ -88,8 +88,9 @@ class Gap:
         if self.metric.kind == "share":
             with np.errstate(divide="ignore", invalid="ignore"):  # it also works out ratios, which may be 0/0
                 return float(test_proportions_2indep(*self._counts, method="agresti-caffo").pvalue)
-        if not self.error:
-            return float(not self.value)
+        if not self.error:  # each run has one value throughout: the chance of that if they are shuffled
+            fewer = min(self.a.games, self.b.games, 500)
+            return 2 / math.comb(2 * fewer, fewer) if self.value else 1.0
         return 2 * float(stats.t.sf(abs(self.value) / self.error, self._freedom))
 
     @property

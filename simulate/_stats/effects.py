@@ -99,7 +99,7 @@ def interactions(grid: Grid, ranked: pd.DataFrame) -> pd.DataFrame:
     )
     # In margins, so that shares and means can be ranked together; by the near end, so that noise ranks low.
     size = np.maximum(table["low"], -table["high"]) / table["margin"].where(table["margin"] > 0)
-    table = table.loc[size.sort_values(ascending=False, kind="stable").index]
+    table = table.assign(size=size).sort_values("size", ascending=False, kind="stable").drop(columns="size")
     return table.drop_duplicates(["metric", "reading", "other_reading"]).reset_index(drop=True)
 
 

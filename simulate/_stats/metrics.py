@@ -49,7 +49,7 @@ def _column(name: str, label: str, kind: Kind, over: str = "all", column: str | 
 
 
 def _in_parts(pips: Values) -> Values:
-    return np.rint(np.nan_to_num(pips) * PIP_PARTS)
+    return np.asarray(np.rint(np.nan_to_num(pips) * PIP_PARTS))
 
 
 def _for_winner(c: Columns, column: str) -> Values:

@@ -106,7 +106,7 @@ class Summary(Result):
                 yield from (f"score.{score}" for score in scores)
 
     def __contains__(self, name: object) -> bool:
-        return name in self._tally.sums or name in iter(self)
+        return name in self._tally.sums or name in list(self)
 
     def __getitem__(self, name: str) -> Estimate:
         if name not in self:

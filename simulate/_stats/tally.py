@@ -101,7 +101,7 @@ def _read(games: pd.DataFrame) -> tuple[tuple[str, ...], dict[str, Values]]:
 def _members(column: pd.Series) -> dict[str, Values]:
     """For each value that a column of names can have, the rows that have it."""
     values = (column if column.dtype == "category" else column.astype("category")).array
-    return {str(name): values.codes == code for code, name in enumerate(values.categories)}  # type: ignore[attr-defined]
+    return {str(name): values.codes == code for code, name in enumerate(values.categories)}
 
 
 def _histogram(values: Values) -> Counter[int]:

@@ -42,9 +42,7 @@ def board(result: Runs, *, ax: Axes | None = None) -> Figure:
         x = place + _BAR * (place // table)
         base, inward = (_HEIGHT * (line + 1) / 2, -1) if line % 2 else (_HEIGHT * line / 2, 1)
         corners = [(x + 0.04, base), (x + 0.96, base), (x + 0.5, base + inward * _DEPTH)]
-        ax.add_patch(
-            Polygon(corners, facecolor=shades.to_rgba(np.float64(share)), edgecolor=INK, linewidth=0.5)
-        )  # type: ignore[arg-type]
+        ax.add_patch(Polygon(corners, facecolor=shades.cmap(share), edgecolor=INK, linewidth=0.5))
         ink = "white" if share > 0.55 else INK
         ax.text(
             x + 0.5, base + inward * 0.3, str(index + 1), ha="center", va="center", color=ink, weight="bold"

@@ -117,7 +117,8 @@ def test_text_stays_text_in_markdown_csv_and_the_terminal(tmp_path):
         lambda: simulate.ladder("tavlej-5", agents="random,greedy", games=2),
     ],
 )
-def test_a_report_of_almost_nothing_still_reads_well(study, tmp_path):
+def test_a_report_of_almost_nothing_still_reads_well(study, tmp_path, monkeypatch):
+    monkeypatch.setattr("simulate._reports.page.as_picture", lambda figure, form: b"")  # drawn, but not saved
     result = study()
     text = Page(result.report(tmp_path / "r.html").read_text(encoding="utf-8")).text
     assert "Method" in text

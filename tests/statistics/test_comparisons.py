@@ -84,6 +84,7 @@ def test_an_agent_that_fails_in_one_variant_costs_only_that_one(race, fault, cau
         (["backgammon"], {}, "two variants or more"),
         (["nosuch", "neither"], {}, "no variant could be played"),
         (["backgammon", "nard"], {"agents": "gready"}, "Did you mean 'greedy'"),
+        (["backgammon", "nard"], {"agents": [lambda *_: 0, lambda *_: 1]}, "its own name"),
         (["backgammon", "nard"], {"games": 0}, "number of games"),
         (["backgammon", "nard"], {"seed": -1}, "the seed"),
         (["backgammon", "nard"], {"ladder": ["random"]}, "two agents or more"),

@@ -76,6 +76,10 @@ def test_shares_are_compared_by_newcombes_interval():
     assert Gap(metric("completion"), a, b).interval() == pytest.approx((0.2 - down, 0.2 + up))
 
 
+def test_two_games_each_prove_nothing_even_if_neither_varies():
+    assert Gap(metric("hits"), mean_of(np.array([0, 0])), mean_of(np.array([1, 1]))).p == pytest.approx(1 / 3)
+
+
 def test_holms_correction():
     assert holm([0.04, 0.01, 0.03]) == pytest.approx([0.06, 0.03, 0.06])
 
