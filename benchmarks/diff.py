@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import time
@@ -19,12 +20,12 @@ from simulate._cli.output import print_table
 TARGET_SECONDS = 10
 
 
-def timed_diff(a: str, b: str) -> tuple[str | None, float]:
-    """Where the test position came from, if there is one, and how long the command took."""
-    began = time.perf_counter()
+def timed_diff(a: str, b: str) -> tuple[str | None, float, float]:
+    """Where the test position came from, if any, and the command's seconds by the clock and of CPU."""
+    began, spent = time.perf_counter(), sum(os.times()[2:4])
     call = [sys.executable, "-m", "simulate", "diff", a, b, "--json"]
     found = json.loads(subprocess.run(call, check=True, capture_output=True).stdout)["test_position"]
-    return found and found["origin"], time.perf_counter() - began
+    return found and found["origin"], time.perf_counter() - began, sum(os.times()[2:4]) - spent
 
 
 def main() -> int:
@@ -35,10 +36,11 @@ def main() -> int:
     choices = [f"{reading.name}={value}" for reading in readings for value in reading.values[1:]]
     results = {choice: timed_diff(name, f"{name}:{choice}") for choice in choices}
     rows = [
-        (choice, origin or "none found", f"{seconds:.1f}") for choice, (origin, seconds) in results.items()
+        (choice, origin or "none found", f"{seconds:.1f}", f"{cpu:.1f}")
+        for choice, (origin, seconds, cpu) in results.items()
     ]
-    print_table(("reading", "test position", "seconds"), rows, right={2})
-    return int(any(origin is None or seconds >= TARGET_SECONDS for origin, seconds in results.values()))
+    print_table(("reading", "test position", "seconds", "CPU"), rows, right={2, 3})
+    return int(any(origin is None or seconds >= TARGET_SECONDS for origin, seconds, _ in results.values()))
 
 
 if __name__ == "__main__":

@@ -109,8 +109,8 @@ def journeys(game: Game, start: Position, source: int | str | None) -> Iterator[
         for move in game.moves(position):
             if move.kind == "move" and move.source == at:
                 way = Way((*moves, move), game.apply(position, move))
-                if (way.after, move.target) not in seen:
-                    seen.add((way.after, move.target))
+                if (way.after, move) not in seen:
+                    seen.add((way.after, move))
                     ways.append(way)
                     yield way
 

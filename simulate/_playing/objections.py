@@ -17,7 +17,8 @@ from tablesdsl._english.rules import Said, say_rules
 from tablesdsl._english.words import sentence
 from tablesdsl._errors import listing
 from tablesdsl._ir.clauses import COLOURS, MoveRule
-from tablesdsl._ir.expressions import Zone
+from tablesdsl._ir.effects import GiveNumbers
+from tablesdsl._ir.expressions import Zone, walk
 
 _MOST_NUMBERS = 8  # with more to play, only single moves are explained
 
@@ -65,10 +66,21 @@ class Objections:
             try:
                 self._game.apply(position, move)
             except IllegalMoveError as refusal:
-                # A number that must wait its turn is refused whatever the move, so it must fit the move too.
-                waits = any(hook.rule == refusal.rule for hook in self._game._rules.hooks("throw"))
-                if refusal.rule and (not waits or self._leads(position, move)):
-                    yield move, refusal.rule
+                if not _must_wait(position, move):
+                    yield from [(move, refusal.rule)] if refusal.rule else []
+                elif self._leads(position, move):
+                    yield from ((move, rule) for rule in self._ordering_rules())
+
+    def _ordering_rules(self) -> list[str]:
+        """Those that make one number wait for another."""
+        return [
+            hook.rule
+            for hook in self._game._rules.hooks("throw")
+            if any(
+                isinstance(part, GiveNumbers) and part.sequence in ("then", "afterwards")
+                for part in walk(hook)
+            )
+        ]
 
     def _stages(self, start: Position, hop: Hop) -> list[tuple[Position, Move]]:
         """The single moves by which the piece might have made its way."""
@@ -148,6 +160,12 @@ class Objections:
         with suppress(TablesError):  # a faulty dossier must not stop a game
             return dossier_of(self._game.ruleset)
         return None
+
+
+def _must_wait(position: Position, move: Move) -> bool:
+    state = position._state
+    groups = {token.group for token in state.tokens if token.left and token.value == move.die}
+    return move.kind == "move" and bool(groups) and state.group not in groups
 
 
 def _has_piece(position: Position, place: int | str | None) -> bool:

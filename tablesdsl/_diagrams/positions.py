@@ -31,7 +31,8 @@ def status(position: Position) -> str:
     player = position.decider.title()
     if not position.pending:
         return f"{player} to throw."
-    numbers = listing(number or "a number yet to be named" for number in position.pending)
+    known = [number for number in position.pending if number]
+    numbers = listing([*known, *["a number yet to be named"] * (0 in position.pending)])
     whose = f" with {position.mover.title()}'s pieces" if position.mover != position.decider else ""
     return f"{player} to play {numbers}{whose}."
 

@@ -26,6 +26,10 @@ class Change:
 def find_changes(a: Known, b: Known) -> list[Change]:
     said = [say_rules(a), say_rules(b)]
     only = [_lacking(said[0], said[1]), _lacking(said[1], said[0])]
+    if a.setting.board.steps != b.setting.board.steps:
+        # One rule that counts from the end of the route comes out differently only because the routes do.
+        same = set.intersection(*({(one.rule.span, one.whole) for one in side} for side in only))
+        only = [[one for one in side if (one.rule.span, one.whole) not in same] for side in only]
     only = [_told_apart(only[0], only[1], a), _told_apart(only[1], only[0], b)]
     moved = _reordered(said[0], said[1])
     changes = []

@@ -17,14 +17,21 @@ from tablesdsl._english.known import known_rules
 from tablesdsl._errors import TablesError, listing
 from tablesdsl._game.game import Game
 from tablesdsl._game.loading import Loadable, open_with_readings
-from tablesdsl._ir.clauses import Distance
+from tablesdsl._ir import clauses as c
+from tablesdsl._ir.effects import SetUpAgain
+from tablesdsl._ir.expressions import Fact, Known
 from tablesdsl._pages.blocks import Block, Figure, Heading, Item, Paragraph
 from tablesdsl._pages.document import Document
 
-_BEYOND_A_THROW = {
-    "setup": "how the pieces are set out",
-    "opening": "who begins",
-    "series": "how a match is played",
+_UNSHOWABLE = "which the play of one throw cannot show"
+_SERIES = (c.SeriesTarget, c.SeriesRotation, c.WinnerOpens, c.ReplayDraws, c.SeriesCounts)
+_BEYOND_A_THROW: dict[type, str] = {
+    c.Points: "how the board is laid out",
+    c.Dice: "which throws can fall",
+    c.Setup: "how the pieces are set out",
+    c.Opening: "how the game is begun",
+    c.Distance: "how progress is measured",
+    **dict.fromkeys(_SERIES, "how a match is played"),
 }
 
 
@@ -46,6 +53,8 @@ class Difference(Document):
             self._labels = [
                 f"{label} ({one.path})" for label, (one, _) in zip(self._labels, opened, strict=True)
             ]
+        titles = list(dict.fromkeys(ruleset.title for ruleset, _ in opened))
+        self._title = " against ".join(titles) if len(titles) > 1 else f"{titles[0]}: two variants"
         self._changes = find_changes(*(known_rules(variant) for _, variant in opened))
         is_playable = not any(variant.holes or ruleset._document.is_library for ruleset, variant in opened)
         self._games = [Game(ruleset, variant) for ruleset, variant in opened] if is_playable else []
@@ -90,12 +99,26 @@ class Difference(Document):
         reasons = [reason for reason, holds in unlike.items() if holds]
         if reasons:
             return f"No position and throw belong to both games, as {listing(reasons)}."
+        asks_about_the_start = any(
+            rules.nodes(SetUpAgain) or Fact(Known.OPENING_THROW) in rules.nodes(Fact) for rules in (a, b)
+        )
+        if self._kinds() <= _BEYOND_A_THROW.keys() - {c.Dice} and not asks_about_the_start:
+            return f"No search was made. The two differ only in {listing(self._beyond())}, {_UNSHOWABLE}."
         return None
+
+    def _kinds(self) -> set[type]:
+        """Of the clauses that differ."""
+        rules = (said.rule for change in self._changes for side in change.sides for said in side)
+        return {type(clause) for rule in rules for clause in rule.clauses}
+
+    def _beyond(self) -> list[str]:
+        return list(dict.fromkeys(words for kind, words in _BEYOND_A_THROW.items() if kind in self._kinds()))
 
     def _search(self, seed: int, effort: int) -> Witness | None:
         pair = Pair(*self._games)
         differing = [
-            {said.rule.name: said for c in self._changes for said in c.sides[side]} for side in (0, 1)
+            {said.rule.name: said for change in self._changes for said in change.sides[side]}
+            for side in (0, 1)
         ]
         search = Search(pair, differing, seed, effort)
         find, self._searched = search.run(), search.searched
@@ -113,19 +136,14 @@ class Difference(Document):
             f"positions from examples and {done.constructed:,} constructed positions.",
             *[f"{done.passed_over:,} throws had too many plays to compare."] * bool(done.passed_over),
         ]
-        beyond = [
-            words for topic, words in _BEYOND_A_THROW.items() if any(c.topic == topic for c in self._changes)
-        ]
-        if self._games[0]._rules.all(Distance) != self._games[1]._rules.all(Distance):
-            beyond.append("how progress is measured")
-        if beyond:
-            sentences.append(f"One position and throw cannot show a difference in {listing(beyond, 'or')}.")
+        if beyond := self._beyond():
+            sentences.append(f"They differ in {listing(beyond)}, {_UNSHOWABLE}.")
         return " ".join(
             [*sentences, "That does not prove that the two play alike: a greater effort searches further."]
         )
 
     def _blocks(self) -> list[Block]:
-        blocks: list[Block] = [Heading(" and ".join(self._labels), 1)]
+        blocks: list[Block] = [Heading(self._title, 1)]
         blocks += (Item(label, f"{letter}:") for letter, label in zip(LETTERS, self._labels, strict=True))
         blocks.append(Heading("Rules that differ"))
         blocks += [block for change in self._changes for block in _change_blocks(change)] or [

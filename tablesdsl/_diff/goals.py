@@ -22,7 +22,7 @@ class Goal:
 
     side: int
     distance: Function
-    escapes: tuple[tuple[Function, ...], ...]  # for each like ending of the other game, the ways to miss it
+    escapes: tuple[tuple[Function, ...], ...]  # for each like rule of the other game, the ways to miss it
     immobile: tuple[x.Side, ...]  # those who must be unable to move
     bears_off: bool  # whether it asks about pieces that are off
 
@@ -57,18 +57,17 @@ class _Gauge(Meaning):
 def goals(pair: Pair, differing: Sequence[Collection[str]]) -> list[Goal]:
     found, gauges = [], [_Gauge(pair, side) for side in (0, 1)]
     for side, game in enumerate(pair.games):
-        rivals = pair.games[1 - side]._rules.all(c.Ending)
+        others = pair.games[1 - side]._rules.clauses
         for clause in (clause for clause in game._rules.clauses if clause.rule in differing[side]):
             for condition in _conditions(clause, game._rules.all(c.Ending)):
                 needed = _conjuncts(condition)
                 escapes = tuple(
                     tuple(
                         gauges[1 - side].distance(x.Not(part))
-                        for part in _conjuncts(rival.condition)
+                        for part in _conjuncts(rival)
                         if part not in needed
                     )
-                    for rival in rivals
-                    if isinstance(clause, c.Ending) and rival.verdict == clause.verdict
+                    for rival in _rivals(clause, others)
                 )
                 asked = (part for part in x.walk(condition) if isinstance(part, x.CanPlay))
                 immobile = tuple(dict.fromkeys(part.side for part in asked if part.ability == "move"))
@@ -80,6 +79,17 @@ def goals(pair: Pair, differing: Sequence[Collection[str]]) -> list[Goal]:
                 if all(escapes):
                     found.append(Goal(side, gauges[side].distance(condition), escapes, immobile, bears_off))
     return found
+
+
+def _rivals(clause: c.Clause, others: Sequence[c.Clause]) -> list[x.Expr]:
+    """The conditions under which the other game would do the same."""
+    if isinstance(clause, c.Ending):
+        return [o.condition for o in others if isinstance(o, c.Ending) and o.verdict == clause.verdict]
+    if isinstance(clause, c.TurnBan):
+        return [o.condition for o in others if isinstance(o, c.TurnBan) and o.strict == clause.strict]
+    if isinstance(clause, c.Forbid):
+        return [o.condition for o in others if isinstance(o, c.Forbid) and o.scope in (None, clause.scope)]
+    return []
 
 
 def _conditions(clause: c.Clause, endings: Sequence[c.Ending]) -> list[x.Expr]:

@@ -18,7 +18,7 @@ from tablesdsl._errors import LimitError
 from tablesdsl._reference.state import Phase
 
 # Each stage's share of the search, in moves made or tried.
-_PLAY, _EXAMPLES, _CONSTRUCTION, _CHOICE = 14_000, 8_000, 30_000, 3_000
+_PLAY, _EXAMPLES, _CONSTRUCTION, _CHOICE = 10_000, 8_000, 30_000, 3_000
 _ENOUGH = 12  # positions to choose the simplest from
 _LONGEST_GAME, _LONGEST_STANDSTILL = 300, 12  # in turns
 _SMALL_THROW = 400  # positions within one throw
@@ -50,9 +50,9 @@ class Search:
         self.searched = Searched()
 
     def run(self) -> Find | None:
-        found = self._in_play() or self._in_examples()
+        found = self._in_play(_PLAY) or self._in_examples()
         if found is None:
-            found = self._by_construction()
+            found = self._by_construction() or self._in_play(3 * _PLAY)
         elif found.origin == "example" and not self._pair.is_live(found.trial.states):
             # One game would be over already, so the move before makes the better test.
             trial = next(self._near(sketch_of(self._pair.games[0], found.trial.states[0])), None)
@@ -60,12 +60,12 @@ class Search:
         self.searched.passed_over = self._pair.passed_over
         return found
 
-    def _in_play(self) -> Find | None:
+    def _in_play(self, share: int) -> Find | None:
         pair, finds = self._pair, list[Find]()
         sketches = [sketch_of(game, game._engine.start(0)) for game in pair.games]
         are_alike = sketches[0].pieces == sketches[1].pieces
         starts = [(side, sketch) for side, sketch in enumerate(sketches) if pair.set_up(sketch)]
-        limit = pair.work + _PLAY * self._effort
+        limit = pair.work + share * self._effort
         for side, start in itertools.cycle(starts):
             if pair.work >= limit or len(finds) == _ENOUGH:
                 break

@@ -9,7 +9,7 @@ from tablesdsl._diff.pair import Pair, Result
 from tablesdsl._diff.search import Find
 from tablesdsl._english.phrases import Phraser
 from tablesdsl._english.rules import Said
-from tablesdsl._english.words import counted, sentence
+from tablesdsl._english.words import counted, sentence, spelt
 from tablesdsl._game.moves import Play, make_move
 from tablesdsl._game.position import Position
 from tablesdsl._ir import expressions as x
@@ -56,6 +56,7 @@ class Witness:
         position, throw = self._positions[0], throw_words(self._find.trial.throw)
         yield Paragraph(self._origin())
         yield Figure(position_scene(position), f"{position.mover.title()} throws {throw}.")
+        yield Paragraph("A move is written from/to in board points, with * for a hit.")
         if remembered := self._remembered():
             yield Paragraph(" ".join(remembered))
         for side, letter in enumerate(LETTERS):
@@ -134,10 +135,15 @@ def _like_with_like(first: list[Play], second: list[Play]) -> tuple[list[Play], 
 def _tally(total: int, only: int, other: str) -> str:
     results = f"The throw has {counted(total, 'possible result')}"
     if not only:
-        return f"{results}, {'which' if total == 1 else 'all of which'} {other} allows too."
-    which = "which" if total == 1 else "none of which" if only == total else f"{only} of which"
-    verb = "allows" if only == total > 1 else "does not allow"
-    return f"{results}, {which} {other} {verb}{', such as' * (only > _LISTED)}:"
+        return f"{results}, {'which' if total == 1 else 'all of which'} can happen under {other} too."
+    which = (
+        "which cannot"
+        if total == 1
+        else "none of which can"
+        if only == total
+        else f"{spelt(only)} of which cannot"
+    )
+    return f"{results}, {which} happen under {other}{', such as' * (only > _LISTED)}:"
 
 
 def _play_words(play: Play) -> str:

@@ -46,6 +46,7 @@ def test_each_reading_of_emperador_has_a_test_position(reading, value, monkeypat
     if reading == "prime" or value == "neither_moves":
         monkeypatch.setattr(search, "_PLAY", 500)
     games = {"a": EMPERADOR.game(), "b": EMPERADOR.game({reading: value})}
+    monkeypatch.setattr(search, "_CHOICE", 1500)
     found = confirmed(*games.values())
     assert blamed(found)
     assert all(reading in dict(games[side]._rules.rule(rule).readings) for side, rule in blamed(found))
@@ -104,6 +105,22 @@ def test_a_fruitless_search_says_how_far_it_went(briefly, monkeypatch):
     assert f"{document['searched']['turns']:,} turns" in document["why_none"]
     assert document["searched"]["constructed"] > 0
     assert "does not prove" in document["why_none"]
+
+
+def test_a_difference_of_start_alone_is_drawn():
+    other = variant("extends standard  topic setup { each player has all on step 2 }")
+    text = " ".join(str(tablesdsl.diff(variant("extends standard"), other)).split())
+    assert "differ only in how the pieces are set out" in text and "The start of B." in text
+
+
+def test_a_shorter_route_does_not_make_every_rule_differ():
+    short = variant("extends standard  topic routes { white travels 1..12  black travels 24..13 }")
+    topics = tablesdsl.diff(variant("extends standard"), short).to_dict()["topics"]
+    assert [rule["name"] for topic in topics for rule in topic["b"]] == [
+        "white_route",
+        "black_route",
+        "all_home_first",
+    ]
 
 
 def test_names_and_wording_are_no_difference():

@@ -79,6 +79,18 @@ def test_either_die_may_bear_off_where_it_makes_no_difference(play, set_up):
     assert game["position"]["white"]["off"] == 14
 
 
+def test_a_number_that_must_wait_is_refused_by_the_rule_that_orders_them(play):
+    assert (
+        "hand/5 is not legal: Of two unequal dice the lower is played first."
+        in play("lange-puff", "5-2", "hand/5")[1]
+    )
+
+
+def test_either_die_may_be_named_for_the_last_piece(play, set_up):
+    ruleset = set_up("1 on point 24, 14 off", "15 on point 1", "standard")
+    assert [play(ruleset, "5-4", f"24/off with {die}")[0]["winner"] for die in (5, 4)] == ["white", "white"]
+
+
 def test_naming_and_declining(play):
     assert play("lange-puff", "1-1", "hand/1(2)", "decline")[0]["mover"] == "black"
     assert play("acey-deucey", "2-1", "hand/3", "name 4")[0]["pending"] == [4, 4, 4, 4]
