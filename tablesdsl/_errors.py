@@ -3,8 +3,15 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterable
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+
+from tablesdsl import _limits
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_SHOWN = 80  # characters of a long line, on each side of a fault
 
 
 @dataclass(frozen=True)
@@ -37,11 +44,27 @@ class Span:
 
     def describe(self, message: str) -> str:
         """The message under its place, then the line itself with carets."""
-        first = self.start - self.column + 1
-        line = self.source.text[first:].partition("\n")[0].replace("\t", " ")
-        width = max(1, min(self.end - self.start, len(line) - self.column + 1))
-        carets = " " * (self.column - 1) + "^" * width
-        return f"{self.source.path}:{self.line}:{self.column}: {message}\n    {line}\n    {carets}"
+        column = self.column
+        before = self.source.text[self.start - min(column - 1, _SHOWN + 1) : self.start].replace("\t", " ")
+        rest = self.source.text[self.start : self.start + 2 * _SHOWN].partition("\n")[0].replace("\t", " ")
+        before = f"...{before[4:]}" if len(before) > _SHOWN else before
+        carets = " " * _width(before) + "^" * max(1, _width(rest[: self.end - self.start]))
+        rest = f"{rest}..." if len(rest) == 2 * _SHOWN else rest
+        return f"{self.source.path}:{self.line}:{column}: {message}\n    {before}{rest}\n    {carets}"
+
+    def contains(self, other: Span) -> bool:
+        return self.source == other.source and self.start <= other.start and other.end <= self.end
+
+
+def _width(text: str) -> int:
+    """The columns that a terminal gives to the text."""
+    spacing = (sign for sign in text if unicodedata.category(sign) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(sign) in "WF" else 1 for sign in spacing)
+
+
+def harmless(text: str) -> str:
+    """The text with a visible stand-in for each control character, which a terminal would obey."""
+    return _CONTROLS.sub("\ufffd", text)
 
 
 class TablesError(ValueError):
@@ -62,11 +85,43 @@ class RulesetError(TablesError):
         self.path = span.source.path if span else path
         self.line = span.line if span else None
         self.column = span.column if span else None
+        self._notes: tuple[tuple[str, Span], ...] = ()  # other places that bear on the fault
+        self._others: tuple[RulesetError, ...] = ()  # further faults that the same pass found
 
     def __str__(self) -> str:
-        if self.span:
-            return self.span.describe(self.message)
-        return f"{self.path}: {self.message}" if self.path else self.message
+        return "\n".join(fault._describe() for fault in separately(self))
+
+    def _describe(self) -> str:
+        placed = f"{self.path}: {self.message}" if self.path else self.message
+        parts = [self.span.describe(self.message) if self.span else placed]
+        parts += (f"note: {span.describe(note)}" for note, span in self._notes)
+        return harmless("\n".join(parts))
+
+
+def noted(fault: RulesetError, note: str, span: Span) -> RulesetError:
+    """The fault, which now also shows a second place."""
+    fault._notes += ((note, span),)
+    return fault
+
+
+def reworded(fault: RulesetError, message: str, span: Span | None = None) -> RulesetError:
+    """One fault in other words, and perhaps in another place."""
+    new = RulesetError(message, span or fault.span, fault.path)
+    new._notes = fault._notes
+    return new
+
+
+def together(faults: Sequence[RulesetError]) -> RulesetError:
+    """The first fault, carrying the rest. One that is met twice counts once."""
+    distinct = {(one.span, one.message): one for fault in faults for one in separately(fault)}
+    first, *others = list(distinct.values())[: _limits.FAULTS]
+    carrier = reworded(first, first.message)
+    carrier._others = tuple(others)
+    return carrier
+
+
+def separately(fault: RulesetError) -> list[RulesetError]:
+    return [reworded(fault, fault.message), *fault._others] if fault._others else [fault]
 
 
 class PositionError(TablesError):
@@ -91,10 +146,10 @@ def listing(words: Iterable[object], joint: str = "and") -> str:
     return f"{', '.join(rest)} {joint} {last}" if rest else last
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
+def suggestion(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """A sentence that offers the near matches of `word`, or else the choices if they are few."""
     choices = list(known)
-    near = difflib.get_close_matches(word, choices, n=3, cutoff=0.6)
+    near = difflib.get_close_matches(word[: _limits.WORD], choices, n=3, cutoff=cutoff)
     if near:
         return f" Did you mean {listing((repr(match) for match in near), 'or')}?"
     if 0 < len(choices) <= 14:

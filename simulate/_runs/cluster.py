@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import logging
 import sys
+import threading
 import time
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future
 from typing import Any
 
 import pandas as pd
@@ -76,10 +77,22 @@ class Cluster:
 
 
 def _connect(client: Any, address: str) -> Any:
+    """Dask's own timeout does not cover a port that accepts and then says nothing, so a thread does the waiting."""
+    connected: Future[Any] = Future()
+
+    def connect() -> None:
+        try:
+            connected.set_result(client(address, timeout=_ANSWER_SECONDS, set_as_default=False))
+        except Exception as error:
+            connected.set_exception(error)
+
     log = logging.getLogger("distributed")
     level = log.level
     log.setLevel(logging.CRITICAL)  # a refusal is reported once, in our words
     try:
-        return client(address, timeout=_ANSWER_SECONDS, set_as_default=False)
+        threading.Thread(target=connect, daemon=True).start()
+        return connected.result(timeout=_ANSWER_SECONDS)
+    except TimeoutError:
+        raise OSError(f"nothing came within {_ANSWER_SECONDS} seconds") from None
     finally:
         log.setLevel(level)

@@ -37,7 +37,9 @@ class Possible:
                             f"{colour}'s piece on {place} is {name}, but no enemy piece is on it."
                         )
         if not self._has_pieces_in_play(state) and all(self._has_ended(state, side) for side in (0, 1)):
-            raise PositionError("both sides have borne off every piece, and the game ends when the first does.")
+            raise PositionError(
+                "both sides have borne off every piece, and the game ends when the first does."
+            )
         shared = self._shared_points(state)
         if shared and not self._sharing_occurs:
             raise PositionError(

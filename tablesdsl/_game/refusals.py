@@ -5,9 +5,11 @@ from __future__ import annotations
 from tablesdsl._errors import IllegalMoveError, listing
 from tablesdsl._game.moves import Move, make_move
 from tablesdsl._ir.clauses import COLOURS, Duty, NamingDuty, TurnBan
+from tablesdsl._ir.effects import GiveNumbers
+from tablesdsl._ir.expressions import walk
 from tablesdsl._reference.meaning import Moment
 from tablesdsl._reference.plays import Engine
-from tablesdsl._reference.state import Action, Phase, State
+from tablesdsl._reference.state import Action, Phase, State, Token
 
 
 def is_meant(asked: Move, move: Move) -> bool:
@@ -44,9 +46,25 @@ def _reason(engine: Engine, state: State, move: Move) -> tuple[str, str | None]:
             return _forbidding_rule(engine, Moment(state, state.mover, die=move.die, label=token.label), move)
     numbers = listing(dict.fromkeys(token.value for token in in_hand), "or")
     if any(token.value == move.die for token in waiting):
-        rule = engine.rules.hooks("throw")[-1].rule
+        rule = _ordering_rule(engine, state)
         return f"by the rule '{rule}', the {numbers} must be played first", rule
     return f"the number to play is {numbers}", None
+
+
+def _ordering_rule(engine: Engine, state: State) -> str:
+    """The rule that put this throw's numbers in order: the last to do so when the throw is made again."""
+    ordering = [hook for hook in engine.rules.hooks("throw") if any(map(_makes_a_group, walk(hook)))]
+    for hook in reversed(ordering):
+        trial = state.copy()
+        trial.tokens, trial.lost = (Token(1, 1, 0),), 0
+        engine.moves.effects.of(hook.effects)(Moment(trial, trial.thrower))
+        if any(token.group for token in trial.tokens):
+            return hook.rule
+    return ordering[-1].rule
+
+
+def _makes_a_group(node: object) -> bool:
+    return isinstance(node, GiveNumbers) and node.sequence in ("then", "afterwards")
 
 
 def _filtering_rule(engine: Engine, state: State, action: Action) -> str:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import sys
 import threading
+import weakref
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
@@ -33,19 +33,19 @@ class MachineCode:
     """
 
     def __init__(self, text: str, names: Iterable[str]) -> None:
-        self._engine = None
         with _LOCK:
             target, processor, features = _host()
-            self._context = binding.create_context()
-            module = binding.parse_assembly(text, self._context)
+            context = binding.create_context()
+            module = binding.parse_assembly(text, context)
             module.triple = target.triple
             module.verify()
             machine = target.create_target_machine(cpu=processor, features=features, opt=2, jit=True)
-            self._engine = binding.create_mcjit_compiler(module, machine)
-            self._engine.finalize_object()
-            self.addresses: dict[str, int] = {name: self._engine.get_function_address(name) for name in names}
+            engine = binding.create_mcjit_compiler(module, machine)
+            weakref.finalize(self, _close, engine, context).atexit = False  # a thread may still be playing
+            engine.finalize_object()
+            self.addresses: dict[str, int] = {name: engine.get_function_address(name) for name in names}
 
-    def __del__(self) -> None:
-        if self._engine is not None and not sys.is_finalizing():
-            self._engine.close()
-            self._context.close()
+
+def _close(engine: Any, context: Any) -> None:
+    engine.close()
+    context.close()

@@ -1,0 +1,123 @@
+import pickle
+import re
+
+import pytest
+
+import tablesdsl
+
+START = {"white": {"1": 15}, "black": {"24": 15}}
+
+
+@pytest.fixture(scope="module")
+def emperador():
+    return tablesdsl.load("emperador")
+
+
+def test_readings_can_be_given_in_three_ways():
+    games = [
+        tablesdsl.load("emperador", entry="optional"),
+        tablesdsl.load("emperador", readings={"entry": "optional"}),
+        tablesdsl.load("emperador:entry=optional"),
+    ]
+    assert {game.label for game in games} == {"emperador:entry=optional"}
+    assert games[0].readings["tie"] == "neither_enters" and games[0] != tablesdsl.load("emperador")
+
+
+def test_a_turn_move_by_move(emperador):
+    position = emperador.throw(emperador.start(), [6, 6, 2])
+    assert position.pending == (6, 6, 2)
+    assert [(m.source, m.target, m.die) for m in emperador.moves(position)] == [(1, 7, 6), (1, 3, 2)]
+    for move in [(1, 7, 6), (7, 13, 6), (1, 3, 2)]:
+        position = emperador.apply(position, move)
+    assert (position.mover, position.pending) == ("black", ())
+    assert position.to_dict()["white"] == {"1": 13, "3": 1, "13": 1, "bar": 0, "off": 0}
+
+
+def test_a_throw_that_cannot_be_played_is_one_empty_play(emperador):
+    position = emperador.position({"white": {"bar": 1, "1": 14}, "black": {"2": 2, "24": 13}})
+    (play,) = emperador.plays(position, [2, 2, 1])
+    assert (play.moves, play.outcome, play.result.mover) == ((), None, "black")
+    blocked = emperador.throw(position, [2, 2, 1])
+    assert emperador.moves(blocked) == [] and emperador.throw(blocked, [3, 3, 3]).mover == "black"
+
+
+def test_dice_that_pass_to_the_opponent_are_pending_in_the_result():
+    game = tablesdsl.load("doblet")
+    (play,) = game.plays(game.start(), [5, 5, 2])
+    assert (play.result.mover, play.result.pending) == ("black", (5,))
+    (answer,) = game.plays(play.result)
+    assert (answer.result.mover, answer.result.pending) == ("black", ())
+
+
+@pytest.mark.parametrize(
+    ("name", "pieces", "dice", "move", "rule"),
+    [
+        ("emperador", {"white": {"1": 14, "4": 1}, "black": {"24": 15}}, [3], (1, 4, 3), "singles_in"),
+        ("emperador", {"white": {"1": 15}, "black": {"4": 2, "24": 13}}, [3, 1], (1, 4, 3), "closed_by_two"),
+        ("emperador", {"white": {"1": 14, "bar": 1}, "black": {"24": 15}}, [3], (1, 4, 3), "enter_first"),
+        (
+            "backgammon",
+            {"white": {"1": 1, "24": 14}, "black": {"2": 13, "12": 2}},
+            [6, 5],
+            (1, 6, 5),
+            "play_higher_number",
+        ),
+        ("emperador", START, [3], (2, 5, 3), None),
+    ],
+)
+def test_an_illegal_move_is_refused_with_its_rule(name, pieces, dice, move, rule):
+    game = tablesdsl.load(name)
+    with pytest.raises(tablesdsl.IllegalMoveError) as caught:
+        game.apply(game.position(pieces, pending=dice), move)
+    assert caught.value.rule == rule and (rule or "no piece") in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("pieces", "options", "cause"),
+    [
+        ({"white": {"1": 16}, "black": {"24": 15}}, {}, "white has 16 pieces"),
+        ({"white": {"1": 15}}, {}, "black has 0 pieces"),
+        ({"white": {"1": 16, "2": -1}, "black": {"24": 15}}, {}, "must be from 0"),
+        ({"white": {"1": 14.5}, "black": {"24": 15}}, {}, "whole number"),
+        ({"white": {"25": 15}, "black": {"24": 15}}, {}, "no place '25'"),
+        ({"white": {"hand": 15}, "black": {"24": 15}}, {}, "never put one"),
+        ({"white": {"5": 15}, "black": {"5": 15}}, {}, "both sides have pieces on point 5"),
+        ({"white": {"off": 15}, "black": {"off": 15}}, {}, "both sides"),
+        ({"white": {"1": 14, "pinned": {"2": 1}}, "black": {"24": 15}}, {}, "can be 'pinned'"),
+        ({"whte": {"1": 15}}, {}, "Did you mean 'white'"),
+        ([1, 2], {}, "must be a table"),
+        (START, {"mover": "red"}, "no player 'red'"),
+        (START, {"vars": {"white": {"wall_hit": 1}}}, "Did you mean 'wall_hits'"),
+        (START, {"pending": [7]}, "from 1 to 6"),
+        (START, {"pending": [1, 1, 1, 1]}, "no throw of this game"),
+    ],
+)
+def test_an_impossible_position_is_refused(emperador, pieces, options, cause):
+    with pytest.raises(tablesdsl.PositionError, match=re.escape(cause)):
+        emperador.position(pieces, **options)
+
+
+def test_a_pinned_piece_needs_a_pinner():
+    game = tablesdsl.load("plakoto")
+    pieces = {"white": {"1": 14, "pinned": {"8": 1}}, "black": {"8": 1, "24": 14}}
+    assert game.position(pieces).to_dict()["white"]["pinned"] == {"8": 1}
+    with pytest.raises(tablesdsl.PositionError, match="no enemy piece is on it"):
+        game.position({**pieces, "black": {"24": 15}})
+
+
+@pytest.mark.parametrize("dice", [[1, 2], [1, 2, 7], "123", [1, 2, None]])
+def test_an_impossible_throw_is_refused(emperador, dice):
+    with pytest.raises(tablesdsl.PositionError):
+        emperador.plays(emperador.start(), dice)
+
+
+def test_a_position_can_be_put_to_another_variant(emperador):
+    position = emperador.position({"white": {"1": 14, "4": 1}, "black": {"24": 15}}, pending=[3])
+    assert len(emperador.moves(position)) == 1
+    assert len(tablesdsl.load("emperador", doubling="anywhere").moves(position)) == 2
+
+
+def test_games_and_positions_can_be_pickled(emperador):
+    position = emperador.throw(emperador.start(), [1, 2, 3])
+    game, copy = pickle.loads(pickle.dumps((emperador, position)))
+    assert copy == position and game.moves(copy) == emperador.moves(position)
