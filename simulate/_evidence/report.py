@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import tablesdsl
 from simulate._evidence.case import Hearing
 from simulate._evidence.play import Playing
 from simulate._evidence.survey import Survey
 from simulate._evidence.survey_report import survey_sections
-from simulate._reports.blocks import Block, Finding, Findings, Markup, Report, Section, Table
+from simulate._reports.blocks import Block, Finding, Findings, Listing, Markup, Report, Section, Table
+from simulate._reports.method import add_method
 from simulate._stats.wording import counted
 from tablesdsl._checks.findings import describe
 from tablesdsl._diagrams.positions import position_svg, position_text, status
@@ -18,6 +20,10 @@ from tablesdsl._dossier.model import Claim, Dossier
 from tablesdsl._dossier.verdicts import FAILS, HOLDS, NOT_TESTABLE, UNDECIDED, Trying, Verdict
 from tablesdsl._errors import listing
 
+_TESTS = (
+    "A claim holds if all its tests do. The tests are the work of the dossier's writer, and are given "
+    "below. Each tries only the position that it names, so it can refute a rule but never proves one."
+)
 _PLURALS = {HOLDS: "hold", FAILS: "fail", UNDECIDED: "undecided", NOT_TESTABLE: "not testable"}
 
 
@@ -36,6 +42,9 @@ def evidence_report(
         dossier = hearing.case.dossier
         claims = (_claim_section(verdict) for verdict in hearing.verdicts)
         report.add(f"The claims, as tried on {hearing.case.label}", *_about(dossier), *claims)
+    dossiers = dict.fromkeys(hearing.case.dossier for hearing in hearings)
+    texts = (Listing(dossier.text, title=Path(dossier.path).name) for dossier in dossiers)
+    add_method(report, (hearing.case.ruleset for hearing in hearings), _TESTS, *texts)
     return report
 
 
@@ -63,7 +72,7 @@ def verdict_blocks(hearing: Hearing) -> Iterator[Block]:
         [v.claim.id, v.verdict, _witness(v.claim), ", ".join(hearing.citing.get(v.claim.id, ())) or "-"]
         for v in verdicts
     ]
-    caption = f"The verdict on each claim, for {case.label}"
+    caption = f"The verdict on each claim, for {case.label}."
     yield Table(f"claims-{case.label}", caption, header, [row[: len(header)] for row in rows])
     if findings := [*filter(None, map(_finding, verdicts)), *_gaps(hearing)]:
         yield Findings(findings)

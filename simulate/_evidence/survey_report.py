@@ -172,7 +172,7 @@ def _ladders(survey: Survey, ladders: Sequence[Ladder]) -> Iterator[Block]:
         title = f"{ladder.claim}: {question.title}"
         header = ["Threshold", "Holds", "Undecided", "Survivors"]
         yield Section(
-            title, [Table(f"threshold-{title}", "The survivors at each threshold", header, rows, {1, 2, 3})]
+            title, [Table(f"threshold-{title}", "The survivors at each threshold.", header, rows, {1, 2, 3})]
         )
 
 

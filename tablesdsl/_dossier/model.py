@@ -82,6 +82,7 @@ class Dossier:
 
     name: str
     path: str
+    text: str = field(repr=False)
     title: str
     work: str
     sources: tuple[str, ...]

@@ -90,6 +90,7 @@ def _read(source: Source, name: str) -> Dossier:
     return Dossier(
         name=name,
         path=source.path,
+        text=source.text,
         title=title,
         work=_text(said.get("work")) or title,
         sources=sources,
