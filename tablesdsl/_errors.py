@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from tablesdsl import _limits
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
-_SHOWN = 80  # characters of a long line, on each side of a fault
+_SHOWN = 120  # characters of a long line, on each side of a fault
 
 
 @dataclass(frozen=True)

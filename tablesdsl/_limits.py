@@ -1,8 +1,14 @@
 """Limits, far above real use. Past one, the user gets a refusal that names it."""
 
 FILE_BYTES = 1_000_000
+WORD = 200  # the characters of a name or a number
 NESTING = 100
 BORROWING_DEPTH = 20
+BORROWINGS = 500  # files borrowed from, each counted once for every way in which it is reached
+READINGS = 100
+OPTIONS = 100  # of one reading
+ITEMS = 5_000  # topics and the items in them that one variant meets, in force or not
+FAULTS = 20  # reported in one pass
 
 POINTS = 60  # with bar, hand and off, a side's places fit a 64-bit mask
 PIECES = 60  # both sides' pieces together fit a signed byte

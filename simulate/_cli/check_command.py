@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import argparse
+import re
 import sys
 from typing import Any
 
-from simulate._cli.output import print_json
+from simulate._cli.output import print_json, warn
 from tablesdsl._checks.variants import Report, check_ruleset
 from tablesdsl._dossier.citations import check_citations
 from tablesdsl._dossier.reading import open_dossier
-from tablesdsl._errors import RulesetError, listing
+from tablesdsl._errors import RulesetError, harmless, listing
 from tablesdsl._game.loading import open_with_readings
+
+_DOSSIER = re.compile(r"\.dossier(\.(txt|rtf|docx?|odt))?$", re.IGNORECASE)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +33,11 @@ def execute(args: argparse.Namespace) -> int:
             continue
         for fault in report.faults:
             print(f"error: {fault}", file=sys.stderr)
-        print(f"{source}: {_count(len(report.faults), 'fault') if report.faults else summary}.", flush=True)
+        for warning in report.warnings:
+            warn(str(warning))
+        if report.faults:
+            summary = _count(len(report.faults), "fault") + " or more" * report.is_full
+        print(harmless(f"{source}: {summary}."), flush=True)
     if args.json:
         print_json(results)
     return 0 if all(result["ok"] for result in results) else 1
@@ -40,18 +47,20 @@ def _check(source: str) -> tuple[Report, tuple[str, ...], str]:
     """The report, the unknown topics, and what to say if there is no fault."""
     report = Report()
     try:
-        if source.endswith(".dossier"):
+        if _DOSSIER.search(source):
             return report, (), f"no fault in {_count(len(open_dossier(source).claims), 'claim')}"
         ruleset, chosen = open_with_readings(source)
         report = check_ruleset(ruleset, chosen)
         check_citations(ruleset)
-        holes = ruleset.holes
+        holes = () if report.faults else ruleset.holes
     except RulesetError as fault:
         report.add(fault)
         return report, (), ""
     summary = f"no fault in {_count(report.variants, 'variant')}"
     if report.examples:
         summary += f" and {_count(report.examples, 'example')}"
+    if report.warnings:
+        summary += f", with {_count(len(report.warnings), 'warning')}"
     if holes:
         summary += f", but it cannot be played. Unknown: {listing(hole.replace('_', ' ') for hole in holes)}"
     return report, holes, summary
@@ -64,11 +73,15 @@ def _document(source: str, report: Report, holes: tuple[str, ...]) -> dict[str, 
         "variants_tried": report.variants,
         "examples_tried": report.examples,
         "unknown": holes,
-        "faults": [
-            {"path": fault.path, "line": fault.line, "column": fault.column, "message": fault.message}
-            for fault in report.faults
-        ],
+        "faults": [_placed(fault) for fault in report.faults],
+        "warnings": [_placed(warning) for warning in report.warnings],
     }
+
+
+def _placed(fault: RulesetError) -> dict[str, Any]:
+    notes = [_placed(RulesetError(note, span)) for note, span in fault._notes]
+    found = {"path": fault.path, "line": fault.line, "column": fault.column, "message": fault.message}
+    return found | ({"notes": notes} if notes else {})
 
 
 def _count(number: int, noun: str) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import unicodedata
 from dataclasses import asdict
 from typing import Any
 
@@ -11,6 +10,7 @@ from simulate._cli.output import print_json, print_table, warn
 from tablesdsl._game.loading import library
 from tablesdsl._game.ruleset import Ruleset
 from tablesdsl._resolve.document import STATES
+from tablesdsl._syntax.finding import loosely
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +22,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--before", type=int, metavar="YEAR", help="only games attested in or before this year"
     )
-    parser.add_argument("--state", choices=STATES, help="only games whose sources are in this state")
+    parser.add_argument(
+        "--state", type=str.casefold, choices=STATES, help="only games whose sources are in this state"
+    )
     parser.add_argument("--playable", action="store_true", help="only games that can be run")
     parser.add_argument("--reading", metavar="NAME", help="only games that have this reading")
     parser.add_argument("--json", action="store_true", help="print one JSON document")
@@ -40,22 +42,17 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _is_wanted(ruleset: Ruleset, args: argparse.Namespace) -> bool:
-    date, place = ruleset.date, _plain(str(ruleset.place))
-    about = _plain(" ".join([ruleset.name, ruleset.title, place, *ruleset.sources]))
+    date, place = ruleset.date, loosely(str(ruleset.place))
+    about = loosely(" ".join([ruleset.name, ruleset.title, place, *ruleset.sources]))
     return (
-        all(_plain(word) in about for word in args.words)
-        and _plain(args.place or "") in place
+        all(loosely(word) in about for word in args.words)
+        and loosely(args.place or "") in place
         and (args.after is None or (date is not None and (date.last is None or date.last >= args.after)))
         and (args.before is None or (date is not None and date.first <= args.before))
         and args.state in (None, ruleset.state)
         and (ruleset.playable or not args.playable)
         and (args.reading is None or args.reading.casefold() in ruleset.readings)
     )
-
-
-def _plain(text: str) -> str:
-    """Without capitals and accents."""
-    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
 
 
 def _row(ruleset: Ruleset) -> tuple[object, ...]:

@@ -12,6 +12,7 @@ import markupsafe
 from simulate._reports.blocks import Figure, Listing, Numbering, Report, Table, printable
 from simulate._reports.files import as_csv, as_picture
 from simulate._reports.markdown import as_markdown
+from tablesdsl._syntax.colouring import LEXERS, coloured_html
 
 _TYPES = {"csv": "text/csv", "md": "text/markdown", "svg": "image/svg+xml", "png": "image/png"}
 
@@ -26,7 +27,10 @@ def as_fragment(report: Report) -> str:
 
 def listing_html(listing: Listing) -> markupsafe.Markup:
     """All ruleset text reaches a page through here."""
-    return markupsafe.escape(printable(listing.text.rstrip(), keep="\n\t"))
+    text = printable(listing.text.rstrip(), keep="\n\t")
+    if listing.language in LEXERS:
+        return markupsafe.Markup(coloured_html(text, listing.language))
+    return markupsafe.escape(text)
 
 
 def _embedded(block: Table | Figure) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from tablesdsl._checks.findings import describe, holds, one_colour, pieces_of, value_of
@@ -168,6 +168,9 @@ class Trial:
         pieces: dict[str, Any] = self.game.start().to_dict()
         for setup in self._setups:
             pieces |= pieces_of(setup, self.game)
+        # Only the latest word on each side and counter stands, so a long example need not keep the rest.
+        self._setups = _latest(self._setups, lambda setup: setup.parts[0].phrase)
+        self._values = _latest(self._values, lambda value: value_of(value)[:2])
         values: dict[str, dict[str, int]] = {}
         for holder, name, value in map(value_of, self._values):
             values.setdefault(holder, {})[name] = value
@@ -218,6 +221,11 @@ class Trial:
 
     def _unmet(self, message: str, step: Node) -> Unmet:
         return Unmet(message, step, next(iter(self.positions), None))
+
+
+def _latest(steps: list[Node], subject: Callable[[Node], object]) -> list[Node]:
+    last = set({subject(step): step for step in steps}.values())
+    return [step for step in steps if step in last]
 
 
 def _is_meant(hop: Node, move: Move) -> bool:

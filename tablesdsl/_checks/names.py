@@ -1,19 +1,27 @@
-"""Misspelt names that playing would never stumble on."""
+"""Names that playing would never stumble on: those misspelt, and those that nothing uses."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 
 from tablesdsl._errors import RulesetError, Span, suggestion
 from tablesdsl._game.ruleset import Ruleset
+from tablesdsl._resolve.scope import declared_name
+from tablesdsl._syntax.lexer import folded
 from tablesdsl._syntax.tree import Node, Word
 
 
-def missed_edits(ruleset: Ruleset, edits: Mapping[Span, bool | None]) -> Iterator[RulesetError]:
+def missed_edits(
+    ruleset: Ruleset, edits: Mapping[Span, bool | None], topics: Mapping[str, str]
+) -> Iterator[RulesetError]:
     """A misspelt name after `drop` or `replace` would leave the old rule in force."""
     for span, found in edits.items():
         if not found and span.source is ruleset._document.source:
-            near = suggestion(span.text, {*ruleset._scope.rules} - {span.text})
+            name = folded(span.text)
+            near = suggestion(name, sorted({*ruleset._scope.rules} - {name}))
+            if name in topics:
+                near = f" It is in the topic '{topics[name]}'."
             yield RulesetError(f"this topic has no rule '{span.text}' here, under any reading.{near}", span)
 
 
@@ -24,11 +32,55 @@ def undefined_names(ruleset: Ruleset) -> Iterator[RulesetError]:
     known = {*ruleset._scope.definitions, *ruleset._scope.readings, *ruleset.readings}
     for statement in ruleset._document.statements:
         nodes = list(statement.walk())
-        names = known | {word.text for node in nodes for word in _declared(node)}
+        local = {word.text for node in nodes for word in _declared(node)}
         for node in nodes:
-            if node.kind in ("name", "opponents_name") and (name := node.parts[0]).text not in names:
-                message = f"'{name.text}' has not been defined.{suggestion(name.text, sorted(names))}"
-                yield RulesetError(message, name.span)
+            if (
+                node.kind in ("name", "opponents_name")
+                and (name := node.parts[0]).text not in known
+                and name.text not in local
+            ):
+                near = suggestion(name.text, sorted(known | local))
+                yield RulesetError(f"'{name.text}' has not been defined.{near}", name.span)
+
+
+def unused_names(ruleset: Ruleset) -> Iterator[RulesetError]:
+    """The file's own definitions, rules and readings that have no effect. A library's are for others."""
+    document = ruleset._document
+    if document.is_library:
+        return
+    nodes = [node for statement in document.statements for node in statement.walk()]
+    used = ruleset._space.mentioned | {
+        node.parts[-1].text if node.kind != "name" else node.parts[0].text
+        for node in nodes
+        if node.kind in ("name", "counter_name", "series_points")
+    }
+    for statement in document.all("define", "region", "counter", "rule", "ending"):
+        name = declared_name(statement)
+        if name.text in used:
+            continue
+        if statement.kind in ("rule", "ending"):
+            advice = f"Put it inside a topic, or write 'use {name.text}' there."
+            yield RulesetError(f"the rule '{name.text}' is not in force. {advice}", name.span)
+        else:
+            yield RulesetError(f"'{name.text}' is defined, but no rule uses it.", name.span)
+    used |= {word for note in ruleset.notes for word in re.findall(r"\w+", folded(note))}
+    outside = set(document.all("reading"))
+    for reading in (node for node in nodes if node.kind == "reading"):
+        name = reading.parts[1]
+        if reading in outside and _gives_rules(reading):
+            message = (
+                f"the rules in the reading '{name.text}' are not in force. Put the reading inside a topic."
+            )
+            yield RulesetError(message, name.span)
+        elif name.text not in used and not any(map(_gives_rules, ruleset._scope.declarations[name.text])):
+            message = (
+                f"the reading '{name.text}' changes nothing: no option holds a rule, and no rule tests it."
+            )
+            yield RulesetError(f"{message} If that is meant, name it in a note.", name.span)
+
+
+def _gives_rules(reading: Node) -> bool:
+    return any(item.kind != "provenance" for option in reading.parts[3:] for item in option.parts[2].parts)
 
 
 def _declared(node: Node) -> list[Word]:

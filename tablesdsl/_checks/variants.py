@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from tablesdsl import _limits
 from tablesdsl._checks.examples import try_example
-from tablesdsl._checks.names import missed_edits, undefined_names
-from tablesdsl._errors import RulesetError, Span
+from tablesdsl._checks.names import missed_edits, undefined_names, unused_names
+from tablesdsl._checks.oddities import Oddities
+from tablesdsl._checks.standstill import standstills
+from tablesdsl._errors import LimitError, RulesetError, Span, TablesError, reworded, separately
 from tablesdsl._game.game import Game
 from tablesdsl._game.ruleset import Ruleset
 from tablesdsl._lower.facts import has_equipment
 from tablesdsl._lower.rules import lower_known
+from tablesdsl._reference.opening import starts
+from tablesdsl._reference.turns import Turns
 from tablesdsl._resolve.variant import Variant
 from tablesdsl._syntax.tree import Node
 
 _MOST_COMBINATIONS = 64  # tried for the readings on which one piece of text depends
+MOST_VARIANTS = 500
 
 
 @dataclass
@@ -24,12 +30,27 @@ class Report:
     variants: int = 0  # how many were tried
     examples: int = 0
     faults: list[RulesetError] = field(default_factory=list)
+    warnings: list[RulesetError] = field(default_factory=list)
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.faults) >= _limits.FAULTS
 
     def add(self, fault: RulesetError, context: str = "") -> None:
-        if not any(
-            known.span == fault.span and known.message.endswith(fault.message) for known in self.faults
-        ):
-            self.faults.append(RulesetError(context + fault.message, fault.span, fault.path))
+        _keep(self.faults, separately(fault), context)
+
+    def warn(self, warnings: Iterable[RulesetError], context: str = "") -> None:
+        _keep(self.warnings, warnings, context)
+
+
+def _keep(kept: list[RulesetError], found: Iterable[RulesetError], context: str) -> None:
+    """What another variant has already shown is not said again."""
+    for new in found:
+        if len(kept) >= _limits.FAULTS:
+            return
+        gist = new.message.partition(". ")[0]
+        if not any(known.span == new.span and gist in known.message for known in kept):
+            kept.append(reworded(new, context + new.message))
 
 
 class KnownPart(Game):
@@ -43,46 +64,82 @@ def check_ruleset(ruleset: Ruleset, chosen: dict[str, str]) -> Report:
     """`chosen` readings are tried beside the usual variants."""
     report = Report()
     edits: dict[Span, bool | None] = {}
-    for choices in _variants(ruleset, chosen):
+    topics: dict[str, str] = {}
+    waiting = _variants(ruleset, chosen)
+    for choices in itertools.islice(waiting, MOST_VARIANTS):
+        if report.is_full:
+            break
         report.variants += 1
+        named = " and ".join(f"{name} is {value}" for name, value in choices.items())
+        context = f"if {named}, " if named else ""
         try:
-            if not choices:
-                ruleset.stalls()
             for variant in _members(ruleset, choices):
                 edits |= {span: found or edits.get(span) for span, found in variant.edits.items()}
-                if has_equipment(variant.entries) or not (variant.holes or ruleset._document.is_library):
-                    lower_known(variant)
+                topics |= {entry.name: entry.topic for entry in variant.entries}
+                _check_variant(variant, report, context, by_play=choices in ({}, chosen))
+            if not choices:
+                ruleset.stalls()
         except RulesetError as fault:
-            named = " and ".join(f"{name} is {value}" for name, value in choices.items())
-            report.add(fault, f"if {named}, " if named else "")
-    if not report.faults:
-        for misspelt in (*missed_edits(ruleset, edits), *undefined_names(ruleset)):
+            report.add(fault, context)
+    # A rule that is missing here may be one that is at fault, or one of a variant that was not tried.
+    is_complete = not report.faults and next(waiting, None) is None
+    if not is_complete and not report.faults:
+        message = f"only the first {MOST_VARIANTS} variants were tried, which is the limit."
+        report.warn([RulesetError(message, path=ruleset.path)])
+    missed = missed_edits(ruleset, edits, topics) if is_complete else ()
+    for misspelt in itertools.islice(itertools.chain(missed, undefined_names(ruleset)), _limits.FAULTS):
+        if not any(known.span == misspelt.span for known in report.faults):
             report.add(misspelt)
-    if not report.faults:
+    if report.faults:
+        report.warnings.clear()
+        report.faults.sort(
+            key=lambda fault: (fault.path != ruleset.path, fault.span.start if fault.span else 0)
+        )
+    else:
+        report.warn(unused_names(ruleset))
         _try_examples(ruleset, report)
     return report
+
+
+def _check_variant(variant: Variant, report: Report, context: str, by_play: bool) -> None:
+    for fault in variant.faults:
+        report.add(fault, context)
+    is_game = not (variant.holes or variant.root.document.is_library or variant.faults)
+    if not (is_game or has_equipment(variant.entries)):
+        return
+    rules = lower_known(variant)
+    if is_game:
+        report.warn(Oddities(variant, rules), context)
+    if is_game and by_play:
+        try:
+            starts(Turns(rules))
+            report.warn(standstills(variant, rules), context)
+        except LimitError as error:
+            report.warn([RulesetError(f"on a first throw, {error}", path=variant.root.document.source.path)])
 
 
 def _variants(ruleset: Ruleset, chosen: dict[str, str]) -> Iterator[dict[str, str]]:
     """The default, each single change, and what else it takes to reach all the text; as changes only."""
     readings = ruleset.readings
     singles = [(name,) for name in readings]
+    order = {name: place for place, name in enumerate(readings)}
     groups = [
-        tuple(name for name in readings if name in names)
+        tuple(sorted(names & order.keys(), key=order.__getitem__))
         for document in ruleset._scope.chain
         for statement in document.all("topic", "rule", "ending", "define")
         for names in _governing(statement, frozenset())
     ]
-    seen: list[dict[str, str]] = []
-    for group in dict.fromkeys([(), *singles, *groups]):
-        combinations = itertools.product(*(readings[name].values for name in group))
-        for values in itertools.islice(combinations, _MOST_COMBINATIONS):
-            changes = {n: v for n, v in zip(group, values, strict=True) if v != readings[n].default}
-            if changes not in seen:
-                seen.append(changes)
-                yield changes
-    if chosen not in seen:
+    yield {}
+    if chosen:
         yield chosen
+    seen = {frozenset[tuple[str, str]](), frozenset(chosen.items())}
+    for group in dict.fromkeys([*singles, *groups]):
+        combinations = itertools.product(*(readings[name].values for name in group))
+        for values in itertools.islice(combinations, _MOST_COMBINATIONS if len(group) > 1 else None):
+            changes = {n: v for n, v in zip(group, values, strict=True) if v != readings[n].default}
+            if frozenset(changes.items()) not in seen:
+                seen.add(frozenset(changes.items()))
+                yield changes
 
 
 def _governing(node: Node, outer: frozenset[str]) -> Iterator[frozenset[str]]:
@@ -104,16 +161,18 @@ def _governing(node: Node, outer: frozenset[str]) -> Iterator[frozenset[str]]:
 
 def _members(ruleset: Ruleset, choices: dict[str, str]) -> Iterator[Variant]:
     """The variant, or of a rotation each of its games."""
-    variant = ruleset._variant(choices)
+    variant = ruleset._variant(choices, lenient=True)
     yield variant
     rotation = next((entry.node.parts for entry in variant.entries if entry.node.kind == "series_games"), ())
-    yield from (ruleset._variant(choices, member) for member in range(1, len(rotation)))
+    yield from (ruleset._variant(choices, member, lenient=True) for member in range(1, len(rotation)))
 
 
 def _try_examples(ruleset: Ruleset, report: Report) -> None:
     examples = ruleset._document.all("example")
     game = None
     for example in examples:
+        if report.is_full:
+            break
         report.examples += 1
         try:
             game = game or KnownPart(ruleset, ruleset._variant())
@@ -121,3 +180,5 @@ def _try_examples(ruleset: Ruleset, report: Report) -> None:
                 report.add(unmet, f'the example "{example.parts[0].text}" fails: ')
         except RulesetError as fault:
             report.add(fault)
+        except TablesError as error:  # such as a throw with too many results
+            report.add(RulesetError(f"this example cannot be tried: {error}", example.parts[0].span))

@@ -12,12 +12,13 @@ from tablesdsl._errors import RulesetError
 from tablesdsl._game.game import Game
 from tablesdsl._game.ruleset import Ruleset
 from tablesdsl._resolve.library import open_document, parse_document, shipped_document, shipped_names
-from tablesdsl._resolve.readings import choose
+from tablesdsl._resolve.readings import understood
 from tablesdsl._syntax.files import make_source
+from tablesdsl._syntax.lexer import folded
 
 Loadable: TypeAlias = str | os.PathLike[str] | Ruleset | Game
 
-_WITH_READINGS = re.compile(r"(.+):(\s*\w+\s*=[^:]*)", re.DOTALL)
+_WITH_READINGS = re.compile(r"(.+):([^:=/\\.]+=[^:]*)", re.DOTALL)
 
 
 def names() -> list[str]:
@@ -47,6 +48,8 @@ def ruleset(source: Loadable, /) -> Ruleset:
 
 def parse(text: str, /, name: str = "untitled", folder: str | os.PathLike[str] | None = None) -> Ruleset:
     """A ruleset from text. Files that it names are looked for in `folder`, then in the library."""
+    if not isinstance(text, str):
+        raise RulesetError(f"a ruleset's text is needed here, not {type(text).__name__}.")
     source = make_source(f"{name}.tables", text)
     return Ruleset(parse_document(source, name, None if folder is None else Path(folder).absolute()))
 
@@ -62,14 +65,13 @@ def open_with_readings(source: Loadable) -> tuple[Ruleset, dict[str, str]]:
     found = _WITH_READINGS.fullmatch(source) if isinstance(source, str) else None
     opened = Ruleset(open_document(found[1] if found else os.fspath(source)))
     named = _read_choices(found[2]) if found else {}
-    chosen = choose(opened.readings, named)
-    return opened, {name: value for name, value in chosen.items() if name in named}
+    return opened, understood(opened.readings, named)
 
 
 def _read_choices(text: str) -> dict[str, str]:
     choices: dict[str, str] = {}
     for pair in filter(str.strip, text.split(",")):
-        name, equals, value = (part.strip().casefold() for part in pair.partition("="))
+        name, equals, value = (folded(part.strip()) for part in pair.partition("="))
         if not equals:
             raise RulesetError(f"'{pair.strip()}' is not a choice of reading: write it as reading=value.")
         if choices.setdefault(name, value) != value:

@@ -124,14 +124,16 @@ class Ruleset:
         changed = [f"{name}={value}" for name, value in choices.items() if value != readings[name].default]
         return f"{self.name}:{','.join(changed)}" if changed else self.name
 
-    def _variant(self, readings: Mapping[str, object] | None = None, member: int = 0) -> Variant:
+    def _variant(
+        self, readings: Mapping[str, object] | None = None, member: int = 0, lenient: bool = False
+    ) -> Variant:
         """`member` picks a game from the rotation, if the ruleset is one."""
         choices = choose(self._space.readings, readings or {})
-        variant = Variant(self._scope, self._space, choices)
+        variant = Variant(self._scope, self._space, choices, lenient=lenient)
         rotation = next((entry for entry in variant.entries if entry.node.kind == "series_games"), None)
         if rotation is None:
             return variant
         name: Word = rotation.node.parts[member % len(rotation.node.parts)]
         scope = rotation.scope.donor(name, rotation.scope.document)
         scope.settle_all()
-        return Variant(self._scope, Space(self._scope, scope), choices, scope)
+        return Variant(self._scope, Space(self._scope, scope), choices, scope, lenient=lenient)

@@ -9,7 +9,8 @@ from tablesdsl._ir import expressions as x
 from tablesdsl._ir.bounds import cost
 from tablesdsl._lower.effects import becoming, lower_effects, one_place
 from tablesdsl._lower.environment import Environment
-from tablesdsl._lower.expressions import number, own_or_enemy, truth
+from tablesdsl._lower.expressions import number, truth
+from tablesdsl._lower.terms import own_or_enemy
 from tablesdsl._syntax.tree import Node, text_of
 
 THROW_FACTS = frozenset({x.Known.HIGHEST_DIE, x.Known.MIDDLE_DIE, x.Known.LOWEST_DIE, x.Known.TOTAL})

@@ -9,7 +9,8 @@ from tablesdsl._ir import effects as e
 from tablesdsl._ir import expressions as x
 from tablesdsl._lower import values
 from tablesdsl._lower.environment import Environment
-from tablesdsl._lower.expressions import counter, loop_range, number, own_or_enemy, truth, where
+from tablesdsl._lower.expressions import loop_range, number, truth, where
+from tablesdsl._lower.terms import counter, own_or_enemy
 from tablesdsl._syntax.tree import Node, text_of
 
 _PLAIN: dict[str, e.Effect] = {

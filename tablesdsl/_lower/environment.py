@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from enum import Enum
 
 from tablesdsl import _limits
-from tablesdsl._errors import RulesetError, Span, suggestion
+from tablesdsl._errors import RulesetError, Span, noted, suggestion
 from tablesdsl._ir import expressions as x
 from tablesdsl._ir.board import Board
 from tablesdsl._ir.clauses import Dice
@@ -40,6 +41,28 @@ class Setting:
     def consult(self, reading: Reading) -> None:
         if len(reading.options) > 1:
             self.consulted[reading.name] = self.variant.value(reading)
+
+    def check_depth(self, span: Span, below: int = 0) -> None:
+        if self.nesting + below > _limits.NESTING:
+            message = (
+                f"with its definitions, this is nested more than {_limits.NESTING} deep, which is the limit."
+            )
+            raise RulesetError(message, span)
+
+    def write_out(self, given: x.Value, span: Span) -> None:
+        """A given value counts in full wherever its parameter stands."""
+        level: list[object] = [given]
+        depth = 0
+        while level:
+            self.grow(span, len(level))
+            self.check_depth(span, depth)
+            level = [
+                part
+                for node in level
+                for part in x.children(node)
+                if not isinstance(part, int | str | Enum | None)
+            ]
+            depth += 1
 
     def grow(self, span: Span, by: int = 1) -> None:
         self.size += by
@@ -96,7 +119,10 @@ def bind(name: str, parameters: Node | None, values: list[x.Value], span: Span) 
     names = [usable_name(parameter) for parameter in parts_of(parameters)]
     if len(names) != len(values):
         form = f"{name}({', '.join(names)})" if names else f"{name}, without brackets"
-        raise RulesetError(f"'{name}' takes {len(names)} values here, not {len(values)}: write {form}.", span)
+        takes = f"{len(names) or 'no'} value{'s' * (len(names) != 1)}"
+        raise RulesetError(
+            f"'{name}' takes {takes}, and is given {len(values) or 'none'}: write {form}.", span
+        )
     return dict(zip(names, values, strict=True))
 
 
@@ -108,8 +134,8 @@ def blaming(call: Span, name: str) -> Iterator[None]:
     except RulesetError as fault:
         if fault.span is None or fault.span.source is call.source:
             raise
-        inside = f"'{name}' does not work here, at its '{' '.join(fault.span.text.split())}'"
-        raise RulesetError(f"{inside}: {fault.message}", call) from None
+        outer = RulesetError(f"'{name}' does not work here: {fault.message}", call)
+        raise noted(outer, f"this is the place in '{name}'.", fault.span) from None
 
 
 def whole(word: Word, least: int = 0, most: int = _limits.NUMBER, what: str = "this number") -> int:

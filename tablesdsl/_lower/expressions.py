@@ -6,21 +6,15 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
 
-from tablesdsl import _limits
-from tablesdsl._errors import RulesetError, suggestion
+from tablesdsl._errors import RulesetError
 from tablesdsl._ir import expressions as x
 from tablesdsl._ir.bounds import bounds
 from tablesdsl._lower import values
-from tablesdsl._lower.environment import Environment, bind, blaming, usable_name, whole
+from tablesdsl._lower.environment import Environment, bind, blaming, whole
+from tablesdsl._lower.slips import refuse_backward_range, refuse_dash_for_range, refuse_unclear_sum
+from tablesdsl._lower.terms import ZONES, counter, known_fact, mover_is, own_or_enemy, reading_as_number
 from tablesdsl._syntax.tree import Node, Word, parts_of, text_of
 
-ZONES = {
-    "bar": x.Zone.BAR,
-    "hand": x.Zone.HAND,
-    "off": x.Zone.OFF,
-    "board": x.Zone.BOARD,
-    "in_play": x.Zone.IN_PLAY,
-}
 _ACTORS = {"mover": x.Side.OWN, "opponent": x.Side.ENEMY}
 
 
@@ -36,10 +30,7 @@ def truth(node: Node | None, env: Environment) -> x.Expr:
 def lower(node: Node, env: Environment) -> x.Value:
     setting = env.setting
     setting.grow(node.span)
-    if setting.nesting > _limits.NESTING:
-        raise RulesetError(
-            f"with its definitions, this is nested more than {_limits.NESTING} deep.", node.span
-        )
+    setting.check_depth(node.span)
     setting.nesting += 1
     try:
         return _lower(node, env)
@@ -61,7 +52,7 @@ def _lower(node: Node, env: Environment) -> x.Value:
         case "for_opponent":
             return lower(parts[0], env.flipped())
         case "fact":
-            return _fact(node.phrase, env)
+            return known_fact(node.phrase, env)
         case "both":
             return values.conjunction(truth(parts[0], env), truth(parts[1], env))
         case "either":
@@ -80,11 +71,12 @@ def _lower(node: Node, env: Environment) -> x.Value:
             env.setting.mentions.append(("move", parts[1]))
             return _negated(parts[0], x.MoveIs(parts[1].text))
         case "mover_is":
-            return _negated(parts[0], _mover_is(parts[1], env))
+            return _negated(parts[0], mover_is(parts[1], env))
         case "within":
             return _within(node, env)
         case "arithmetic":
-            _refuse_unclear_sum(node)
+            refuse_unclear_sum(node)
+            refuse_dash_for_range(node)
             return values.arithmetic(parts[1].phrase, lower(parts[0], env), lower(parts[2], env), span)
         case "minus":
             return values.arithmetic("-", x.Number(0), number(parts[0], env), span)
@@ -124,26 +116,11 @@ def where(node: Node | None, env: Environment) -> x.Where:
     return value if isinstance(value, x.Stretch) else values.as_spot(value, env.frame(), node.span)
 
 
-def own_or_enemy(side: Node, env: Environment) -> x.Side:
-    if side.phrase not in ("own", "enemy"):
-        raise RulesetError("say whose pieces, as 'own' or 'enemy'.", side.span)
-    return env.side(x.Side(side.phrase))
-
-
 def loop_range(name: Word, domain: Node, env: Environment) -> tuple[x.Bound, x.Expr, x.Expr, Environment]:
     """The variable and the limits of a quantifier or loop, and the environment of its body."""
     frame, first, last = _domain(domain, env)
     variable = x.Bound(env.depth, bounds(first)[0], max(bounds(first)[0], bounds(last)[1]), name.text)
     return variable, first, last, env.binding(name, x.Spot(frame, variable) if frame else variable)
-
-
-def counter(statement: Node) -> x.Counter:
-    kind, name, wording, lifetime, initial = statement.parts
-    is_flag = kind.phrase == "flag"
-    start = whole(initial, most=1 if is_flag else _limits.NUMBER) if initial else 0
-    return x.Counter(
-        usable_name(name), lifetime.phrase if lifetime else "player", is_flag, start, text_of(wording)
-    )
 
 
 def _name(node: Node, env: Environment, view: Environment) -> x.Value:
@@ -154,10 +131,10 @@ def _name(node: Node, env: Environment, view: Environment) -> x.Value:
         if view is not env:
             raise RulesetError(f"'{name.text}' is a given value, so it cannot be the opponent's.", node.span)
         bind(name.text, None, [x.TRUE for _ in parts_of(arguments)], node.span)
-        env.setting.grow(node.span, sum(1 for _ in x.walk(env.bindings[name.text])))
+        env.setting.write_out(env.bindings[name.text], node.span)
         return env.bindings[name.text]
     if definition is None:
-        return _reading_as_number(name, env)
+        return reading_as_number(name, env)
     given = [lower(argument, env) for argument in parts_of(arguments)]
     if definition.kind == "counter":
         bind(name.text, None, given, node.span)
@@ -179,41 +156,6 @@ def _name(node: Node, env: Environment, view: Environment) -> x.Value:
     return x.Named(value, name.text, text_of(wording), tuple(bindings.items()), view.for_opponent)
 
 
-def _reading_as_number(name: Word, env: Environment) -> x.Expr:
-    variant = env.setting.variant
-    reading = variant.space.reading(env.scope, name.text)
-    if reading is None:
-        known = [*env.bindings, *env.scope.definitions, *env.scope.readings]
-        raise RulesetError(f"'{name.text}' has not been defined.{suggestion(name.text, known)}", name.span)
-    if not all(value.isdecimal() for value in reading.values):
-        example = f"{name.text} is {reading.default}"
-        raise RulesetError(f"'{name.text}' is a reading: test its value, as in '{example}'.", name.span)
-    env.setting.consult(reading)
-    return x.Number(whole(Word(variant.value(reading), name.span)))
-
-
-def _fact(phrase: str, env: Environment) -> x.Value:
-    board, dice = env.setting.board, env.setting.dice
-    match phrase:
-        case "true" | "false":
-            return x.Truth(phrase == "true")
-        case "last step":
-            return x.Number(board.steps)
-        case "pips to go":
-            return x.Pips(env.side(x.Side.OWN))
-        case "hit":
-            hits = x.Compare(">", x.Fact(x.Known.PIECES_HIT, 2 * _limits.PIECES), x.Number(0))
-            return x.Named(hits, "hit", "the move hits", (), False)
-        case "source" | "target":
-            return x.Spot(x.Frame.OWN, x.Fact(x.Known(phrase), board.off_slot))
-        case "highest die" | "middle die" | "lowest die":
-            return x.Fact(x.Known(phrase), max(dice.faces))
-        case "total of die":
-            return x.Fact(x.Known.TOTAL, dice.count * max(dice.faces))
-    fact = x.Fact(x.Known(phrase))
-    return fact if x.is_truth(fact) else replace(fact, most=_limits.TOKEN)
-
-
 def _negated(word_not: Node | None, condition: x.Expr) -> x.Expr:
     return values.negation(condition) if word_not else condition
 
@@ -232,13 +174,6 @@ def _is_value(subject: Node, value: Word, env: Environment) -> x.Expr:
         env.setting.mentions.append(("label", value))
         return x.DieIs(value.text)
     raise RulesetError("'is' tests the value of a reading. To compare two numbers, write '='.", value.span)
-
-
-def _mover_is(word: Word, env: Environment) -> x.Expr:
-    if word.text not in ("white", "black", "thrower"):
-        raise RulesetError("the mover can be 'white', 'black' or 'the thrower'.", word.span)
-    fact = x.Fact(x.Known.MOVER_IS_THROWER if word.text == "thrower" else x.Known.MOVER_IS_WHITE)
-    return x.Not(fact) if (word.text == "black") != env.for_opponent else fact
 
 
 def _by_side(whose: Node, env: Environment, build: Callable[[x.Pieces], x.Expr]) -> x.Expr:
@@ -283,7 +218,7 @@ def _domain(node: Node, env: Environment) -> tuple[x.Frame | None, x.Expr, x.Exp
         if not isinstance(stretch, x.Stretch):
             raise RulesetError("a range such as '1..6', or a region, is needed here.", node.span)
         return stretch.frame, stretch.first, stretch.last
-    _refuse_backward_range(*node.parts)
+    refuse_backward_range(*node.parts)
     ends = [lower(part, env) for part in node.parts]
     frame = next((end.frame for end in ends if isinstance(end, x.Spot)), None)
     first, last = (
@@ -322,25 +257,5 @@ def _places(node: Node, env: Environment) -> x.Value:
 
     if last is None:
         return x.Spot(frame, end(first))
-    _refuse_backward_range(first, last)
+    refuse_backward_range(first, last)
     return x.Stretch(frame, end(first), end(last))
-
-
-def _refuse_backward_range(first: Node, last: Node) -> None:
-    if first.kind == last.kind == "number" and whole(first.parts[0]) > whole(last.parts[0]):
-        raise RulesetError(f"put the smaller number first: {last.span.text}..{first.span.text}.", first.span)
-
-
-def _refuse_unclear_sum(node: Node) -> None:
-    """'pieces on step k + 1' can be read two ways, so it needs brackets."""
-    left, sign, right = node.parts
-    while left.kind == "arithmetic":
-        left = left.parts[2]
-    ends_in_number = left.kind == "count" and left.parts[1] is not None and left.parts[1].kind not in ZONES
-    is_open_range = left.kind == "places" and left.parts[2] is not None
-    if (ends_in_number or is_open_range) and sign.kind == "plus_or_minus" and right.kind != "count":
-        raise RulesetError(
-            f"it is not clear whether '{sign.phrase} {right.span.text}' changes the place or the count. "
-            "Put brackets round the place, as in 'on step (k + 1)', or round the whole count.",
-            sign.span,
-        )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from tablesdsl import _limits
-from tablesdsl._errors import RulesetError, Span
+from tablesdsl._errors import RulesetError, Span, together
 from tablesdsl._ir import clauses as c
 from tablesdsl._ir import expressions as x
 from tablesdsl._ir.board import Board
@@ -23,8 +23,8 @@ _NEEDED = {
     "dice": ("how many dice are thrown", "topic equipment { 2 dice }"),
     "white_route": ("White's route", "topic routes { white travels 1..24 }"),
     "black_route": ("Black's route", "topic routes { black travels 24..1 }"),
-    "white_start": ("where White's pieces start", "topic setup { each player has all on step 1 }"),
-    "black_start": ("where Black's pieces start", "topic setup { each player has all on step 1 }"),
+    "white_start": ("where White's pieces start", "topic setup { white has all on step 1 }"),
+    "black_start": ("where Black's pieces start", "topic setup { black has all on step 1 }"),
 }
 
 
@@ -35,9 +35,18 @@ def has_equipment(entries: Iterable[Entry]) -> bool:
 
 def lower_equipment(entries: Mapping[str, Entry], top: Span) -> tuple[dict[str, c.Clause], Board, c.Dice]:
     """The facts that every other rule is read against, by name."""
-    for name, (what, example) in _NEEDED.items():
-        if name not in entries or not entries[name].is_fact:
-            raise RulesetError(f"the ruleset never says {what}. Add, for example: {example}", top)
+    missing = [
+        RulesetError(f"the ruleset never says {what}. Add, for example: {example}", top)
+        for name, (what, example) in _NEEDED.items()
+        if name not in entries or not entries[name].is_fact
+    ]
+    if len(missing) == len(_NEEDED):
+        advice = "Begin with 'extends standard' for a plain game, or let 'tablesdsl new NAME' write a file."
+        raise RulesetError(
+            f"this file states no game: no board, pieces, dice, routes or start. {advice}", top
+        )
+    if missing:
+        raise together(missing)
     count, row = entries["board"].node.parts
     size = whole(count, 1, _limits.POINTS, "the number of points")
     points = c.Points("board", size, whole(row, 1, size, "the length of a row") if row else (size + 1) // 2)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import nullcontext
 
 from tablesdsl import _limits
-from tablesdsl._errors import RulesetError, Span, listing, suggestion
+from tablesdsl._errors import RulesetError, Span, listing, separately, suggestion, together
 from tablesdsl._ir import clauses as c
 from tablesdsl._ir import expressions as x
 from tablesdsl._ir.bounds import token_kinds
@@ -14,6 +15,7 @@ from tablesdsl._lower.clauses import lower_clause, lower_ending
 from tablesdsl._lower.environment import Environment, Setting, bind, blaming
 from tablesdsl._lower.expressions import lower
 from tablesdsl._lower.facts import lower_equipment, lower_fact
+from tablesdsl._resolve.blame import with_both_places
 from tablesdsl._resolve.variant import Entry, Variant
 from tablesdsl._syntax.tree import parts_of, text_of
 
@@ -34,10 +36,24 @@ def lower_variant(variant: Variant) -> Rules:
 def lower_known(variant: Variant) -> Rules:
     """The rules that a variant has, whether or not some of its topics are unknown."""
     top = Span(variant.root.document.source, 0, 0)
-    facts, board, dice = lower_equipment({entry.name: entry for entry in variant.entries}, top)
+    try:
+        facts, board, dice = lower_equipment({entry.name: entry for entry in variant.entries}, top)
+    except RulesetError as fault:
+        raise together([_placed(one, variant) for one in separately(fault)]) from None
     setting = Setting(variant, board, dice)
-    rules = Rules(tuple(_rule(entry, facts, setting) for entry in variant.entries))
-    _check_mentions(rules, setting)
+    lowered, faults = [], []
+    for entry in variant.entries:
+        try:
+            lowered.append(_rule(entry, facts, setting))
+        except RulesetError as fault:
+            faults.append(with_both_places(fault, variant.root, entry.topic, entry.span))
+            if setting.size > _limits.EXPRESSION_SIZE or len(faults) == _limits.FAULTS:
+                break
+    rules = Rules(tuple(lowered))
+    if not faults and not variant.faults:  # a rule that is at fault would be missed by those that name it
+        faults = [_placed(fault, variant) for fault in _wrong_mentions(rules, setting)]
+    if faults:
+        raise together(faults)
     _check_sizes(rules, top)
     return rules
 
@@ -80,7 +96,14 @@ def _clauses(entry: Entry, env: Environment) -> tuple[c.Clause, ...]:
     return lower_ending(entry.name, node, env)
 
 
-def _check_mentions(rules: Rules, setting: Setting) -> None:
+def _placed(fault: RulesetError, variant: Variant) -> RulesetError:
+    for entry in variant.entries:
+        if fault.span and entry.node.span.contains(fault.span):
+            return with_both_places(fault, variant.root, entry.topic, entry.span)
+    return fault
+
+
+def _wrong_mentions(rules: Rules, setting: Setting) -> Iterator[RulesetError]:
     known = {
         "move": ("rule that moves a piece", [move.rule for move in rules.all(c.MoveRule)]),
         "label": ("number played 'as'", [label for label in rules.labels if label]),
@@ -90,7 +113,7 @@ def _check_mentions(rules: Rules, setting: Setting) -> None:
     for kind, name in setting.mentions:
         what, names = known[kind]
         if name.text not in names:
-            raise RulesetError(
+            yield RulesetError(
                 f"this variant has no {what} '{name.text}'.{suggestion(name.text, names)}", name.span
             )
 

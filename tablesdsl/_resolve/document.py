@@ -60,7 +60,13 @@ class Document:
             read_date(date)
 
     def all(self, *kinds: str) -> list[Node]:
-        return [statement for statement in self.statements if statement.kind in kinds]
+        if kinds not in self._by_kinds:
+            self._by_kinds[kinds] = [statement for statement in self.statements if statement.kind in kinds]
+        return self._by_kinds[kinds]
+
+    @cached_property
+    def _by_kinds(self) -> dict[tuple[str, ...], list[Node]]:
+        return {}
 
     def one(self, kind: str) -> Node | None:
         return next(iter(self.all(kind)), None)

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+import os
+import re
 from functools import cache, lru_cache
 from pathlib import Path
 
-from tablesdsl._errors import RulesetError, Source, suggestion
+from tablesdsl._errors import RulesetError, Source, noted, suggestion
 from tablesdsl._locations import shipped
 from tablesdsl._resolve.document import Document
 from tablesdsl._syntax.files import read_source
+from tablesdsl._syntax.finding import files_in, find_file, is_file, loosely, name_of
 from tablesdsl._syntax.parser import ruleset_parser
 from tablesdsl._syntax.tree import Word
 
 SUFFIX = ".tables"
 STANDARD = "standard"
+
+_MISSAVED = (".docx", ".doc", ".rtf", ".odt")  # opened only to say what is wrong with them
+_TITLE = re.compile(r'^game "([^"]*)"', re.MULTILINE)
 
 
 def shipped_names() -> list[str]:
@@ -32,35 +38,67 @@ def shipped_document(name: str) -> Document:
 
 def open_document(name_or_path: str | Path) -> Document:
     """The file that a user names: a path, or else a shipped game."""
-    path = Path(name_or_path)
-    for candidate in (path, Path(f"{path}{SUFFIX}")):
-        if candidate.suffix and _is_file(candidate):
-            return _read(candidate)
-    if str(name_or_path) in shipped_names():
-        return shipped_document(str(name_or_path))
-    if _is_file(path):
-        return _read(path)
-    near = suggestion(path.stem, shipped_names()) or " 'tablesdsl list' shows the shipped games."
-    raise RulesetError(f"there is no ruleset or file called '{name_or_path}'.{near}")
+    typed = str(name_or_path)
+    if is_file(Path(typed)) and Path(typed).suffix:
+        return _read(Path(typed))
+    name = os.path.expanduser(typed.strip().strip("\"'“”"))  # noqa: PTH111 (Path's raises for an unknown user)
+    path = Path(name)
+    if found := (path if path.suffix and is_file(path) else find_file(Path(), name, SUFFIX)):
+        return _read(found)
+    if game := _shipped_name(name):
+        return shipped_document(game)
+    bare = name.removesuffix(SUFFIX)
+    for other in (
+        name,
+        f"{bare}.txt",
+        *(f"{stem}{end}" for stem in (bare + SUFFIX, bare) for end in _MISSAVED),
+    ):
+        if is_file(Path(other)):
+            return _read(Path(other))
+    if name and os.path.exists(name):  # noqa: PTH110 (it takes any name without raising)
+        what = "a folder" if path.is_dir() else "not an ordinary file"
+        raise RulesetError(f"'{typed}' is {what}. Name a ruleset's file, such as mine{SUFFIX}.")
+    known = {*shipped_names(), *map(name_of, files_in(path.parent, SUFFIX))}
+    near = suggestion(loosely(name_of(path)), sorted(known)) or " 'tablesdsl list' shows the shipped games."
+    raise RulesetError(f"there is no ruleset or file called '{typed}'.{near}")
+
+
+def _shipped_name(typed: str) -> str | None:
+    """By the name of the file, or else by the title."""
+    names, wanted = shipped_names(), loosely(typed)
+    if wanted in names:
+        return wanted
+    for name in names:
+        title = _TITLE.search((shipped("rulesets") / f"{name}{SUFFIX}").read_text(encoding="utf-8"))
+        if title and loosely(title[1]) == wanted:
+            return name
+    return None
 
 
 def referred_document(name: Word, referrer: Document) -> Document:
     """The file that another one extends or borrows from: beside it, or else in the library."""
     if name.text.casefold() == STANDARD:
         return standard()
-    file_name = name.text if name.text.endswith(SUFFIX) else name.text + SUFFIX
-    folders = [referrer.folder, shipped("rulesets"), shipped("rulesets") / "frames"]
-    for folder in filter(None, folders):
-        path = folder / file_name
-        # A user's file may extend the library's file of the same name.
-        if _is_file(path) and path.resolve() != Path(referrer.source.path).resolve():
-            return _read(path)
-    known = [path.stem for folder in filter(None, folders) for path in folder.glob(f"*{SUFFIX}")]
+    folders = [*filter(None, [referrer.folder]), shipped("rulesets"), shipped("rulesets") / "frames"]
+    itself = Path(referrer.source.path).resolve()  # a user's file may extend the library's of the same name
+    for folder in folders:
+        if path := find_file(folder, name.text, SUFFIX, name.span, itself):
+            try:
+                return _read(path)
+            except RulesetError as fault:
+                raise noted(fault, "that file is needed here.", name.span) from None
+    if game := _shipped_name(name.text):
+        return shipped_document(game)
+    known = {name_of(path) for folder in folders for path in files_in(folder, SUFFIX)} - {referrer.name}
     raise RulesetError(
         f"there is no ruleset called '{name.text}' beside this file or in the library."
-        + suggestion(name.text, [STANDARD, *sorted(set(known))]),
+        + suggestion(loosely(name.text), [STANDARD, *sorted(known)]),
         name.span,
     )
+
+
+def is_shipped(source: Source) -> bool:
+    return Path(source.path).is_relative_to(shipped("rulesets"))
 
 
 @cache
@@ -78,11 +116,4 @@ def parse_document(source: Source, name: str, folder: Path | None) -> Document:
 
 
 def _read(path: Path) -> Document:
-    return parse_document(read_source(path), path.name.removesuffix(SUFFIX), path.absolute().parent)
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:  # such as a name too long for the system
-        return False
+    return parse_document(read_source(path), name_of(path), path.absolute().parent)

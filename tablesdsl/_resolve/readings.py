@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
+from tablesdsl import _limits
 from tablesdsl._errors import RulesetError, Span, suggestion
 from tablesdsl._ir.provenance import UNMARKED, Provenance
 from tablesdsl._resolve.document import read_provenance
+from tablesdsl._syntax.lexer import folded
 from tablesdsl._syntax.tree import Node, Word, text_of
 
 
@@ -46,6 +49,10 @@ class Reading:
 def read_reading(node: Node, adopt: Callable[[Provenance], Provenance], earlier: Reading | None) -> Reading:
     """`earlier` is the declaration that this one overrides; it supplies the words left out here."""
     kind, name, question, *option_nodes = node.parts
+    if len(option_nodes) > _limits.OPTIONS:
+        raise RulesetError(
+            f"this reading has more than {_limits.OPTIONS} options, which is the limit.", name.span
+        )
     meanings = {option.value: option.meaning for option in earlier.options} if earlier else {}
     options: dict[str, Option] = {}
     for option in option_nodes:
@@ -72,11 +79,21 @@ def settled(reading: Reading) -> Reading:
 
 def choose(readings: Mapping[str, Reading], choices: Mapping[str, object]) -> dict[str, str]:
     """A value for every reading: the one asked for, or the default."""
-    chosen = {name: reading.default for name, reading in readings.items()}
-    for asked, value in choices.items():
-        name = str(asked).strip().casefold()
+    return {name: reading.default for name, reading in readings.items()} | understood(readings, choices)
+
+
+def understood(readings: Mapping[str, Reading], choices: Mapping[str, object]) -> dict[str, str]:
+    """The choices as the ruleset spells them, in the order of its readings."""
+    chosen: dict[str, str] = {}
+    for asked, typed in choices.items():
+        name = _as_name(asked)
         if name not in readings:
             near = suggestion(name, readings) if readings else " It has no readings."
             raise RulesetError(f"this ruleset has no reading '{asked}'.{near}")
-        chosen[name] = readings[name].option(str(value).strip().casefold()).value
-    return chosen
+        chosen[name] = readings[name].option(_as_name(typed)).value
+    return {name: chosen[name] for name in readings if name in chosen}
+
+
+def _as_name(typed: object) -> str:
+    """A space or a hyphen inside a name can only mean '_'."""
+    return re.sub(r"(?<=\w)[\s-]+(?=\w)", "_", folded(str(typed).strip()))

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from tablesdsl import _limits
-from tablesdsl._errors import RulesetError, suggestion
+from tablesdsl._errors import RulesetError, noted, suggestion, together
 from tablesdsl._ir.expressions import FREE
 from tablesdsl._ir.provenance import Provenance
 from tablesdsl._ir.rules import TOPICS
@@ -48,12 +49,17 @@ class Scope:
         self.topics: dict[str, list[Layer]] = {}
         self.inherited_marks: dict[Document, Provenance] = {}
         self._donors: dict[tuple[Document, Node | None], Scope] = {}
+        self._referred: dict[tuple[str, Document], Document] = {}
+        self._borrowings: Iterator[int] = host._borrowings if host else iter(range(_limits.BORROWINGS))
+        self._faults: list[RulesetError] = []
 
         self._learn_names(standard(), overriding=not inherits)
         for generation, ancestor in enumerate(self.chain):
             self._learn_names(ancestor, overriding=ancestor is not standard())
             self._learn_readings(ancestor)
             self._learn_topics(ancestor, generation)
+        if self._faults:
+            raise together(self._faults)
 
     def inherited(self, kind: str) -> Node | None:
         """The nearest statement of a kind, such as `place`."""
@@ -69,14 +75,18 @@ class Scope:
                     return replace(mark, claims=())
                 return Provenance("borrowed", donor=document.name, unchecked=mark.unchecked)
             evidence = cited
+        return replace(mark, second_hand=True) if mark.claims and self._is_second_hand else mark
+
+    @cached_property
+    def _is_second_hand(self) -> bool:
         sources = next(filter(None, (ancestor.all("source") for ancestor in reversed(self.chain))), None)
-        if mark.claims and sources and all(source.parts[1] for source in sources):
-            return replace(mark, second_hand=True)
-        return mark
+        return sources is not None and all(source.parts[1] for source in sources)
 
     def donor(self, name: Word, referrer: Document, settings: Node | None = None) -> Scope:
         """The scope of a file that `referrer` borrows from."""
-        document = referred_document(name, referrer)
+        if (name.text, referrer) not in self._referred:
+            self._referred[name.text, referrer] = referred_document(name, referrer)
+        document = self._referred[name.text, referrer]
         if (document, settings) not in self._donors:
             borrowers = list(self._hosts())
             if any(scope.document is document for scope in borrowers):
@@ -85,6 +95,9 @@ class Scope:
                 raise RulesetError(
                     f"borrowing goes more than {_limits.BORROWING_DEPTH} files deep.", name.span
                 )
+            if next(self._borrowings, None) is None:
+                message = f"the files borrow from each other more than {_limits.BORROWINGS} times in all"
+                raise RulesetError(f"{message}, which is the limit.", name.span)
             donor = Scope(document, self)
             for setting in settings.parts if settings else ():
                 donor.prefer(*setting.parts, mark=None, settle=True)
@@ -118,7 +131,10 @@ class Scope:
             for statement in document.all(*kinds):
                 name = declared_name(statement)
                 if name.text in seen:
-                    raise RulesetError(f"'{name.text}' is defined twice in this file.", name.span)
+                    twice = RulesetError(f"'{name.text}' is defined twice in this file.", name.span)
+                    self._faults.append(
+                        noted(twice, "it is also here.", declared_name(known[name.text]).span)
+                    )
                 seen.add(name.text)
                 known[name.text] = statement
 
@@ -136,6 +152,9 @@ class Scope:
                         f"the reading '{name.text}' is declared twice in this file.", name.span
                     )
                 seen.add(name.text)
+                if len(seen) > _limits.READINGS:
+                    message = f"this file has more than {_limits.READINGS} readings, which is the limit."
+                    raise RulesetError(message, name.span)
                 self.dropped_readings.discard(name.text)
                 earlier = self._unsettled.get(name.text)
                 reading = read_reading(node, lambda mark: self.adopt(mark, document), earlier)
@@ -162,15 +181,21 @@ class Scope:
             if not statement.kind.endswith("topic"):
                 continue
             adds = statement.kind == "topic" and statement.parts[0] is None
-            name = topic_name(statement.parts[1])
+            try:
+                name = topic_name(statement.parts[1])
+            except RulesetError as fault:
+                self._faults.append(fault)
+                if len(self._faults) >= _limits.FAULTS:
+                    return
+                continue
             if not adds and name in seen:
                 message = f"this would discard what the file has already said of the topic '{name}'."
                 raise RulesetError(f"{message} Put it first, or take one of them out.", statement.span)
             seen.add(name)
             inherited = self.topics.get(name, [])
             fills = statement.kind == "borrowed_topic" and not statement.parts[0] and _has_gap(inherited)
-            kept = inherited if adds or fills else []
-            self.topics[name] = [*kept, Layer(statement, document, mark, generation)]
+            self.topics[name] = inherited if adds or fills else []
+            self.topics[name].append(Layer(statement, document, mark, generation))
 
 
 def _has_gap(layers: list[Layer]) -> bool:

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from tablesdsl import _limits
-from tablesdsl._errors import RulesetError, Span, suggestion
+from tablesdsl._errors import RulesetError, Span, noted, separately, suggestion, together
 from tablesdsl._ir.provenance import UNMARKED, Provenance
 from tablesdsl._ir.rules import TOPICS
+from tablesdsl._resolve.blame import with_both_places
 from tablesdsl._resolve.document import Document, marked_items
 from tablesdsl._resolve.readings import Reading
 from tablesdsl._resolve.scope import Scope, unknown_reading
@@ -71,6 +72,9 @@ class Variant:
     member: Scope | None = None
     holes: dict[str, Span] = field(default_factory=dict)
     edits: dict[Span, bool] = field(default_factory=dict)  # whether each keep, drop or replace found its rule
+    lenient: bool = False  # if so, an item that is at fault is left out, and kept in `faults`
+    faults: list[RulesetError] = field(default_factory=list)
+    _met: int = 0
 
     def __post_init__(self) -> None:
         entries: list[Entry] = []
@@ -83,7 +87,9 @@ class Variant:
                 )
             self._topic(found, _Context(topic, self.root, self.root.document, ()))
             entries += found
-        self.entries = _one_of_each_name(entries)
+        self.entries = _one_of_each_name(entries, self.faults)
+        if self.faults and not self.lenient:
+            raise together(self.faults)
 
     def reading(self, scope: Scope, name: Word) -> Reading:
         reading = self.space.reading(scope, name.text)
@@ -121,6 +127,7 @@ class Variant:
             if generation not in (None, layer.generation):
                 self.holes.pop(outer.topic, None)  # a later file fills what an earlier one left unknown
             generation = layer.generation
+            self._meet(layer.statement)
             mark = layer.mark and scope.adopt(layer.mark, layer.document)
             context = replace(
                 outer,
@@ -157,11 +164,24 @@ class Variant:
     def _items(self, found: list[Entry], items: Node, outer: _Context) -> None:
         for item, mark in marked_items(items):
             context = replace(outer, mark=outer.scope.adopt(mark, outer.document)) if mark else outer
-            self._item(found, item, context)
+            self._meet(item)
+            try:
+                self._item(found, item, context)
+            except RulesetError as fault:
+                if self._met > _limits.ITEMS or len(self.faults) >= _limits.FAULTS:
+                    raise together([*self.faults, fault]) from None
+                self.faults += (with_both_places(one, self.root, context.topic) for one in separately(fault))
             if len(found) > _limits.RULES:
                 raise RulesetError(
                     f"there are more than {_limits.RULES} rules, which is the limit.", item.span
                 )
+
+    def _meet(self, item: Node) -> None:
+        self._met += 1
+        if self._met > _limits.ITEMS:
+            raise RulesetError(
+                f"the topics hold more than {_limits.ITEMS:,} items, which is the limit.", item.span
+            )
 
     def _item(self, found: list[Entry], item: Node, context: _Context) -> None:
         match item.kind:
@@ -173,7 +193,7 @@ class Variant:
                 if block:
                     self._items(found, block, replace(context, readings=self._tested(choice, context)))
             case "use":
-                found += [self._used(used, item.parts[-1], context) for used in item.parts[:-1]]
+                self._use(found, item, context)
             case "keep":
                 for index in self._named(found, item):
                     found[index] = replace(found[index], provenance=_provenance(context))
@@ -211,6 +231,8 @@ class Variant:
             return
         mark = reading.option(value).provenance
         is_remarked = mark.span is not None and mark.span.source is not node.span.source
+        if is_remarked and context.imposed_on_options:  # the donor's own marks do not come with its rules
+            is_remarked = any(mark.span and mark.span.source == own.source for own in self.root.chain)
         inner = replace(
             context,
             mark=mark if mark.marked else context.mark,
@@ -226,6 +248,16 @@ class Variant:
         live = [(reading.name, self.value(reading)) for reading in tested if len(reading.options) > 1]
         return tuple(dict.fromkeys([*context.readings, *live]))
 
+    def _use(self, found: list[Entry], item: Node, context: _Context) -> None:
+        faults: list[RulesetError] = []
+        for used in item.parts[:-1][: _limits.RULES + 1]:
+            try:
+                found.append(self._used(used, item.parts[-1], context))
+            except RulesetError as fault:
+                faults.append(fault)
+        if faults:
+            raise together(faults)
+
     def _used(self, used: Node, file: Word | None, context: _Context) -> Entry:
         name, arguments, alias = used.parts
         scope = context.scope.donor(file, context.document) if file else context.scope
@@ -233,7 +265,7 @@ class Variant:
         if rule is None:
             where = f"'{file.text}'" if file else "this file or the standard rules"
             message = f"there is no rule '{name.text}' in {where}.{suggestion(name.text, scope.rules)}"
-            raise RulesetError(message, name.span)
+            raise RulesetError(message + ("" if file else _other_kind(name.text, scope)), name.span)
         if file and not scope.document.is_library:
             context = replace(context, mark=_with_donor(context.mark or Provenance("borrowed"), scope))
         entry = _entry((alias or name).text, rule, context, used.span)
@@ -248,6 +280,12 @@ class Variant:
         index = next((i for i in reversed(range(len(found))) if found[i].name == name.text), None)
         self.edits[name.span] = index is not None
         return index
+
+
+def _other_kind(name: str, scope: Scope) -> str:
+    if name in scope.definitions or name in scope.readings:
+        return f" '{name}' is a {'reading' if name in scope.readings else 'definition'}, not a rule."
+    return ""
 
 
 def _names(item: Node) -> list[str]:
@@ -276,7 +314,7 @@ def _with_donor(mark: Provenance | None, donor: Scope) -> Provenance | None:
     return mark
 
 
-def _one_of_each_name(entries: list[Entry]) -> list[Entry]:
+def _one_of_each_name(entries: list[Entry], faults: list[RulesetError]) -> list[Entry]:
     """A later file's fact overrides an earlier one's; any other clash of names is a fault."""
     kept: dict[str, Entry] = {}
     for entry in entries:
@@ -285,13 +323,13 @@ def _one_of_each_name(entries: list[Entry]) -> list[Entry]:
             continue
         if not (entry.is_fact and rival.is_fact) or entry.rank == rival.rank:
             rival, entry = sorted((rival, entry), key=lambda clashing: clashing.rank)
-            advice = (
-                "Keep one of them."
-                if entry.is_fact
-                else f"Write 'replace {entry.name} with ...' to change it, or give this one another name."
-            )
-            place = f"line {rival.span.line} of {rival.span.source.path}"
-            raise RulesetError(f"the rule '{entry.name}' is already given, on {place}. {advice}", entry.span)
-        if entry.rank > rival.rank:
+            advice = f"Write 'replace {entry.name} with ...' to change it, or give this one another name."
+            if entry.is_fact or entry.node is rival.node:
+                advice = (
+                    "Say it once." if entry.rank == rival.rank else f"To mark it, write 'keep {entry.name}'."
+                )
+            twice = RulesetError(f"the rule '{entry.name}' is already given. {advice}", entry.span)
+            faults.append(noted(twice, "it is given here.", rival.span))
+        elif entry.rank > rival.rank:
             kept[entry.name] = entry
     return sorted(kept.values(), key=lambda entry: TOPICS.index(entry.topic))

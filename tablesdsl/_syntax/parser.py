@@ -2,26 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeAlias
 
 from tablesdsl import _limits
-from tablesdsl._errors import RulesetError, Source, Span, listing, suggestion
+from tablesdsl._errors import RulesetError, Source, Span, together
+from tablesdsl._syntax.hints import Mishap, explain_mishap, open_brackets, runaway_text
 from tablesdsl._syntax.lexer import Lexer
+from tablesdsl._syntax.recovery import next_statement
 from tablesdsl._syntax.table import ABSENT, END, PART, Reduction, load_table
-from tablesdsl._syntax.tree import Node, Word
-
-_DESCRIPTIONS = {
-    "NAME": "a name",
-    "NUMBER": "a whole number",
-    "DECIMAL": "a number",
-    "STRING": "text in quotation marks",
-    "FILE": "the name of a file",
-    "CLAIM": "a claim such as E1",
-    "DATE": "a date such as 1283",
-    END: "the end of the file",
-}
+from tablesdsl._syntax.tree import Node
 
 # What has been read: a word, a node or a list of parts, with its start, its end and its depth.
 _Piece: TypeAlias = tuple[Any, int, int, int]
@@ -33,11 +23,37 @@ class Parser:
     def __init__(self, grammar: str, start: str) -> None:
         self._table = load_table(grammar, start)
         self.keywords = self._table.keywords
+        self._statements = self._spelt(self._accepted([self._table.first_state]))
 
     def parse(self, source: Source) -> Node:
+        """Raises the faults of all the statements together."""
+        faults: list[RulesetError] = []
+        offset: int | None = 0
+        while offset is not None and len(faults) < _limits.FAULTS:
+            states = [self._table.first_state]
+            lexer = Lexer(source, self.keywords, partial(self._accepts, states), offset)
+            try:
+                tree = self._run(lexer, states)
+            except RulesetError as fault:
+                runaway = runaway_text(lexer.words)
+                faults.append(runaway or fault)
+                offset = None if runaway else self._resumption(source, lexer, fault)
+            else:
+                if not faults:
+                    return tree
+                break
+        raise together(faults)
+
+    def _resumption(self, source: Source, lexer: Lexer, fault: RulesetError) -> int | None:
+        assert fault.span
+        read = [word for word in lexer.words if word.span.start < fault.span.start]
+        depth = sum(bracket.text == "{" for bracket in open_brackets(read))
+        # The word at fault may begin the next statement, if the one before it was left unfinished.
+        offset = read[-1].span.end if read else fault.span.end
+        return next_statement(source.text, offset, depth, self._statements)
+
+    def _run(self, lexer: Lexer, states: list[int]) -> Node:
         actions, reductions = self._table.actions, self._table.reductions
-        lexer = Lexer(source, self.keywords)
-        states: list[int] = [self._table.first_state]
         pieces: list[_Piece] = []
         while True:
             terminal, word = lexer.next(actions[states[-1]])
@@ -51,8 +67,9 @@ class Parser:
                     tree: Node = pieces[0][0]
                     return tree
             if action is None:
-                accepted = [other for other in actions[before[-1]] if self._accepts(before, other)]
-                raise self._unexpected(terminal, word, accepted)
+                accepted = self._accepted(before)
+                earlier = lexer.words if terminal == END else lexer.words[:-1]
+                raise explain_mishap(Mishap(word, earlier, self._spelt(accepted), accepted, self._statements))
             states.append(action)
             pieces.append((word, word.span.start, word.span.end, 0))
             if len(states) > 10 * _limits.NESTING:
@@ -69,15 +86,11 @@ class Parser:
                 return True
         return action is not None
 
-    def _unexpected(self, terminal: str, word: Word, accepted: Iterable[str]) -> RulesetError:
-        spelling = {name: text for text, name in self.keywords.items()}
-        words = sorted(spelling[name] for name in accepted if name in spelling)
-        kinds = sorted(_DESCRIPTIONS[name] for name in accepted if name in _DESCRIPTIONS)
-        found = "the file ends too soon" if terminal == END else f"'{word.span.text}' cannot stand here"
-        near = suggestion(word.text, words)
-        if "Did you" not in near:
-            near = f" What could come next: {listing([*kinds, *map(repr, words)], 'or')}."
-        return RulesetError(f"{found}.{near}", word.span)
+    def _accepted(self, states: list[int]) -> frozenset[str]:
+        return frozenset(name for name in self._table.actions[states[-1]] if self._accepts(states, name))
+
+    def _spelt(self, terminals: frozenset[str]) -> frozenset[str]:
+        return frozenset(text for text, name in self.keywords.items() if name in terminals)
 
 
 def _reduce(reduction: Reduction, pieces: list[_Piece], ahead: Span) -> _Piece:
