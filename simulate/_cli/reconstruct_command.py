@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from os.path import exists
 
 from simulate._cli import results
@@ -14,17 +14,18 @@ from simulate._defaults import BUDGET, CANDIDATES
 from simulate._reports.blocks import printable
 from tablesdsl._errors import TablesError
 
-_PASSED_ON = (
-    "within",
-    "before",
-    "after",
-    "nearest",
-    "max_donors",
-    "cultural",
-    "max_share",
-    "count",
-    "budget",
-)
+# Each is a keyword of `simulate.reconstruct`: its least value, its default, and its help.
+_DONOR_LIMITS = {
+    "within": (0, None, "KM", "only those within this distance"),
+    "before": (0, None, "YEAR", "only those known before this year"),
+    "after": (0, None, "YEAR", "only those known after this year"),
+    "nearest": (1, None, "N", "only the nearest so many"),
+    "max_donors": (1, None, "N", "at most so many in one candidate"),
+}
+_SIZES = {
+    "count": (1, CANDIDATES, "N", "candidates to choose (default: %(default)s)"),
+    "budget": (1, BUDGET, "N", "combinations to examine (default: %(default)s)"),
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -46,30 +47,13 @@ def _add_donor_options(group: argparse._ArgumentGroup) -> None:
         help="names, files, folders or 'library' (the default)",
     )
     add("--exclude", action="append", default=[], metavar="NAME[,NAME...]", help="leave these out")
-    add("--within", type=whole_number(0), metavar="KM", help="only those within this distance")
-    add("--before", type=whole_number(0), metavar="YEAR", help="only those known before this year")
-    add("--after", type=whole_number(0), metavar="YEAR", help="only those known after this year")
-    add("--nearest", type=whole_number(1), metavar="N", help="only the nearest so many")
-    add("--max-donors", type=whole_number(1), metavar="N", help="at most so many in one candidate")
+    _add_numbers(group, _DONOR_LIMITS)
     add("--pin", action="append", default=[], type=_pin, metavar="TOPIC=DONOR", help="give a topic its donor")
 
 
 def _add_search_options(group: argparse._ArgumentGroup) -> None:
-    add, default = group.add_argument, " (default: %(default)s)"
-    add(
-        "--count",
-        type=whole_number(1),
-        default=CANDIDATES,
-        metavar="N",
-        help="candidates to choose" + default,
-    )
-    add(
-        "--budget",
-        type=whole_number(1),
-        default=BUDGET,
-        metavar="N",
-        help="combinations to examine" + default,
-    )
+    add = group.add_argument
+    _add_numbers(group, _SIZES)
     add(
         "--weights",
         action="extend",
@@ -80,6 +64,14 @@ def _add_search_options(group: argparse._ArgumentGroup) -> None:
     )
     add("--cultural", metavar="FILE.csv", help="a line NAME,FIGURE for each donor, in place of the dossier's")
     add("--max-share", type=float, metavar="0.6", help="drop those in which one side takes more of the wins")
+
+
+def _add_numbers(
+    group: argparse._ArgumentGroup, options: Mapping[str, tuple[int, int | None, str, str]]
+) -> None:
+    for name, (least, default, metavar, meaning) in options.items():
+        flag = f"--{name.replace('_', '-')}"
+        group.add_argument(flag, type=whole_number(least), default=default, metavar=metavar, help=meaning)
 
 
 def execute(args: argparse.Namespace) -> int:
@@ -97,7 +89,7 @@ def execute(args: argparse.Namespace) -> int:
         out=args.out,
         force=args.force,
         progress=True,
-        **{name: getattr(args, name) for name in _PASSED_ON},
+        **{name: getattr(args, name) for name in (*_DONOR_LIMITS, *_SIZES, "cultural", "max_share")},
         **play_options(args),
     )
     for warning in result.warnings:

@@ -28,7 +28,7 @@ def unmet_claim(fragment: Fragment, game: Game) -> str | None:
     """The dossier's claims about rules and positions, then the fragment's own worked examples."""
     if fragment.dossier and (failure := first_failure(fragment.dossier, game)):
         return f"it fails claim {failure.claim.id}"
-    for example in fragment.ruleset._document.all("example"):
+    for example in fragment.examples:
         try:
             is_met = not try_example(example, game)
         except TablesError:

@@ -13,6 +13,7 @@ from tablesdsl._english.words import plain
 from tablesdsl._errors import TablesError, listing
 from tablesdsl._game.loading import Loadable, open_with_readings
 from tablesdsl._resolve.document import Date, Place
+from tablesdsl._syntax.tree import Node
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,12 @@ class Fragment:
     @property
     def attested(self) -> tuple[Stated, ...]:
         return tuple(rule for rule in self.book.rules if rule.sourced)
+
+    @property
+    def examples(self) -> list[Node]:
+        """They are written for the default readings, and bind no other."""
+        is_default = self.ruleset._label(self.readings) == self.name
+        return self.ruleset._document.all("example") if is_default else []
 
     @property
     def place(self) -> Place | None:

@@ -73,6 +73,11 @@ def test_every_fragment_can_be_reconstructed_and_keeps_what_is_attested(name):
     assert "fails" not in candidate.claims.values()
 
 
+def test_a_reading_that_is_chosen_for_the_fragment_is_the_candidates_default():
+    result = simulate.reconstruct("grand-trictrac:hit_count=each_target", donors="nard", games=5)
+    assert result.candidates[0].ruleset.game().readings["hit_count"] == "each_target"
+
+
 @pytest.fixture(scope="module")
 def recovery():
     spec = importlib.util.spec_from_file_location(
