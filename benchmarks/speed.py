@@ -1,4 +1,4 @@
-"""Speed on one core beside OpenSpiel and GNU Backgammon, and how long a user waits. Run it on an idle machine."""
+"""Speed beside OpenSpiel and GNU Backgammon, and how long a user waits. Run it on an idle machine."""
 
 from __future__ import annotations
 

@@ -77,7 +77,7 @@ class Cluster:
 
 
 def _connect(client: Any, address: str) -> Any:
-    """Dask's own timeout does not cover a port that accepts and then says nothing, so a thread does the waiting."""
+    """Dask's own timeout misses a port that accepts and then says nothing, so a thread does the waiting."""
     connected: Future[Any] = Future()
 
     def connect() -> None:

@@ -65,6 +65,7 @@ class Table:
         self, rules: Rules, setting: Setting, game: Game | None = None, halt: Halt | None = None
     ) -> None:
         self.rules, self.setting, self._game, self._halt = rules, setting, game, halt or Halt()
+        self._session: Session | None = None
         for agent in setting.agents:
             if isinstance(agent, Agent):
                 agent._aims(rules)
@@ -79,9 +80,11 @@ class Table:
             raise Stopped
         return Playout(self._engine, self.setting, self.choosers, number)
 
-    @cached_property
+    @property
     def session(self) -> Session:
-        return self._make_session(False)
+        # Not a cached_property: in Python 3.11 that holds one lock for all tables, and this compiles.
+        self._session = self._session or self._make_session(False)
+        return self._session
 
     @cached_property
     def choosers(self) -> Choosers:

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 from scipy import stats
@@ -35,7 +36,8 @@ def test_a_seed_gives_the_same_games_in_any_process_on_any_number_of_threads():
         import sys, simulate, tablesdsl
         game = tablesdsl.load("backgammon")
         print(game._rules.fingerprint, [str(play) for play in game.plays(game.start(), [4, 4])])
-        print(simulate.run(game, games=2200, agents=("random", "greedy"), seed=9, jobs=int(sys.argv[1])).to_csv())
+        games = simulate.run(game, games=2200, agents=("random", "greedy"), seed=9, jobs=int(sys.argv[1]))
+        print(games.to_csv())
     """
     printed = [
         subprocess.check_output(
@@ -52,9 +54,7 @@ def test_the_dice_are_fair():
     games = [[divmod(stream.below(36), 6) for _ in range(100)] for stream in streams]
     counts = Counter(fall for game in games for fall in game)
     assert len(counts) == 36 and stats.chisquare(list(counts.values())).pvalue > 0.01
-    after_doubles = [
-        c == d for game in games for (a, b), (c, d) in zip(game, game[1:], strict=False) if a == b
-    ]
+    after_doubles = [c == d for game in games for (a, b), (c, d) in pairwise(game) if a == b]
     assert stats.binomtest(sum(after_doubles), len(after_doubles), 1 / 6).pvalue > 0.01
     throws = Counter(tablesdsl.load("backgammon")._rules.throws)
     assert throws == {(a, b): 1 if a == b else 2 for a in range(1, 7) for b in range(1, a + 1)}
