@@ -43,7 +43,7 @@ def evidence_report(
         claims = (_claim_section(verdict) for verdict in hearing.verdicts)
         report.add(f"The claims, as tried on {hearing.case.label}", *_about(dossier), *claims)
     dossiers = dict.fromkeys(hearing.case.dossier for hearing in hearings)
-    texts = (Listing(dossier.text, title=Path(dossier.path).name) for dossier in dossiers)
+    texts = (Listing(dossier.text, "dossier", Path(dossier.path).name) for dossier in dossiers)
     add_method(report, (hearing.case.ruleset for hearing in hearings), _TESTS, *texts)
     return report
 

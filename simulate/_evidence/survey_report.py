@@ -92,8 +92,8 @@ def _notes(survey: Survey) -> Iterator[Finding | str]:
         yield Finding(f"{listing(hopeless)}.", "Failed wherever tried:")
     if survey.rows and not survey.survivors:
         yield (
-            "No variant survives. The witnesses may disagree, a threshold may be too strict, or the true "
-            "rule may have no reading yet; and a claim about play can fail because the agents are weak."
+            "No variant survives. The witnesses may disagree: try leaving out one kind. Or a threshold may "
+            "be too strict, the agents too weak, or the true rule one that has no reading yet."
         )
     if survey.pinned:
         yield Finding(

@@ -15,6 +15,7 @@ from tablesdsl._locations import shipped
 from tablesdsl._lower.environment import whole
 from tablesdsl._resolve.document import read_date, read_figure, read_place
 from tablesdsl._syntax.files import read_source
+from tablesdsl._syntax.finding import files_in, find_file, name_of
 from tablesdsl._syntax.parser import Parser
 from tablesdsl._syntax.tree import Node, parts_of
 
@@ -39,10 +40,10 @@ def dossier_of(ruleset: Ruleset) -> Dossier | None:
 def _find(name: str, folder: Path | None, span: Span | None) -> Dossier:
     file_name = name if name.endswith(SUFFIX) else name + SUFFIX
     folders = [place for place in (folder, shipped("seeds")) if place is not None]
-    for path in (place / file_name for place in folders):
-        if os.path.isfile(path):  # noqa: PTH113 (unlike Path.is_file, it takes any name without raising)
-            return _read(read_source(path), path.stem)
-    known = sorted({path.stem for place in folders for path in place.glob(f"*{SUFFIX}")})
+    for place in folders:
+        if path := find_file(place, name, SUFFIX, span):
+            return _read(read_source(path), name_of(path))
+    known = sorted({name_of(path) for place in folders for path in files_in(place, SUFFIX)})
     where = "beside this file" if span else "here"
     near = suggestion(Path(file_name).stem, known)
     raise RulesetError(f"there is no file '{file_name}' {where} or in the library.{near}", span)
