@@ -7,7 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from simulate._evidence import survey
+from simulate._runs import matching, setting
+from simulate._stats import design
 from tablesdsl import Ruleset, _limits, parse, ruleset
+from tablesdsl._checks import variants
 from tablesdsl._game.loading import library
 from tablesdsl._ir import clauses as c
 from tablesdsl._ir.rules import TOPICS, Rule, Rules
@@ -17,7 +21,7 @@ from tablesdsl._resolve.scope import declared_name
 from tablesdsl._syntax.tree import Node, parts_of, text_of
 
 DOCS = Path(__file__).parent
-PAGES = ("games.md", "language.md")
+PAGES = ("games.md", "language.md", "limits.md")
 _GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -28,7 +32,9 @@ def current(page: str) -> str:
         "differences": _differences,
         "readings": _readings,
         "stalls": _stalls,
-        "limits": _limit_table,
+        "file_limits": _file_limits,
+        "game_limits": _game_limits,
+        "run_limits": _run_limits,
         "rules": _standard_rules,
         "definitions": _standard_definitions,
         "frames": _frames,
@@ -154,27 +160,68 @@ def _stalls() -> str:
     return _table(("Game", "When", "Why"), rows)
 
 
-# ---- language.md
+# ---- limits.md
 
 
-def _limit_table() -> str:
-    rows = (
-        ("Points; pieces a side", f"{_limits.POINTS}; {_limits.PIECES}"),
-        ("Dice; the highest face; ways to fall", f"{_limits.DICE}; {_limits.FACE}; {_limits.THROWS:,}"),
-        ("Rules; `move` clauses", f"{_limits.RULES}; {_limits.MOVE_RULES}"),
-        ("Counters and flags; their values, and scores", f"{_limits.COUNTERS}; {_limits.NUMBER:,}"),
-        ("States of a piece, with `free`; labels", f"{_limits.PIECE_STATES}; {_limits.LABELS}"),
-        ("A number to play, and the numbers of one throw", _limits.TOKEN),
-        ("Different numbers in one throw", _limits.TOKEN_KINDS),
-        ("Positions searched for one throw", f"{_limits.SEARCH_STATES:,}"),
-        ("Steps to work out one clause", f"{_limits.EXPRESSION_COST:,}"),
-        ("Parts of all the rules, with definitions written out", f"{_limits.EXPRESSION_SIZE:,}"),
+def _limit_table(*rows: tuple[str, int]) -> str:
+    return _table(("What", "At most"), [(what, f"{most:,}") for what, most in rows])
+
+
+def _file_limits() -> str:
+    return _limit_table(
+        ("Bytes in a ruleset or a dossier", _limits.FILE_BYTES),
+        ("Characters in a name or a number", _limits.WORD),
         (
-            "Depth of nesting; of files that build on each other",
-            f"{_limits.NESTING}; {_limits.BORROWING_DEPTH}",
+            "Depth of nesting, also with definitions written out; each `and` of a chain counts",
+            _limits.NESTING,
         ),
+        ("Depth of files that extend or borrow from each other", _limits.BORROWING_DEPTH),
+        ("Borrowings in all, counting those that the donors make", _limits.BORROWINGS),
+        ("Readings in one file", _limits.READINGS),
+        ("Options of one reading", _limits.OPTIONS),
+        ("Topics and items in them that one variant meets", _limits.ITEMS),
+        ("Faults, and warnings, reported in one pass", _limits.FAULTS),
+        ("Variants that `check` tries; it warns if there are more to try", variants.MOST_VARIANTS),
     )
-    return _table(("What", "At most"), rows)
+
+
+def _game_limits() -> str:
+    return _limit_table(
+        ("Points", _limits.POINTS),
+        ("Pieces a side", _limits.PIECES),
+        ("Dice", _limits.DICE),
+        ("The highest face of a die", _limits.FACE),
+        ("Ways in which the dice can fall", _limits.THROWS),
+        ("Rules in force", _limits.RULES),
+        ("`move` clauses", _limits.MOVE_RULES),
+        ("Counters and flags", _limits.COUNTERS),
+        ("A number in the text, the value of a counter, a score", _limits.NUMBER),
+        ("The value that a calculation could reach", _limits.ARITHMETIC),
+        ("States of a piece, with `free`", _limits.PIECE_STATES),
+        ("Labels for numbers", _limits.LABELS),
+        ("Parts of all the rules, with definitions written out", _limits.EXPRESSION_SIZE),
+        ("Steps to work out one clause, with `any`, `all` and loops multiplied out", _limits.EXPRESSION_COST),
+        ("A number to play, and how many one throw may give", _limits.TOKEN),
+        ("Different numbers from one throw", _limits.TOKEN_KINDS),
+        ("Positions searched for the plays of one throw", _limits.SEARCH_STATES),
+    )
+
+
+def _run_limits() -> str:
+    return _limit_table(
+        ("Games in a run", setting.MOST_GAMES),
+        ("The turn limit", setting.MOST_TURNS),
+        ("Games in one match, which then stops as at the turn limit", matching.MOST_GAMES),
+        (
+            "Variants that a sweep plays unasked; past this it plays a sample, and says so",
+            design.MOST_UNASKED,
+        ),
+        ("Variants in a sweep", design.MOST_VARIANTS),
+        ("Variants that `evidence` judges", survey.MOST_VARIANTS),
+    )
+
+
+# ---- language.md
 
 
 def _call(statement: Node) -> str:

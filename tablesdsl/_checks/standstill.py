@@ -10,7 +10,7 @@ from tablesdsl._ir import clauses as c
 from tablesdsl._ir import expressions as x
 from tablesdsl._ir.rules import Rules
 from tablesdsl._reference.meaning import Moment
-from tablesdsl._reference.state import Phase, State
+from tablesdsl._reference.state import DECLINING, NAMING, Phase, State
 from tablesdsl._reference.turns import Turns
 from tablesdsl._resolve.variant import Variant
 
@@ -64,12 +64,12 @@ def _targets(engine: Turns, step: int) -> Iterator[int]:
         state = _alone_on(engine, step)
         engine.give_numbers(state, faces)
         for action in engine.candidates(state):
-            if action.rule >= 0:
+            if action.rule not in (NAMING, DECLINING):
                 token = state.tokens[action.token]
                 moment = Moment(state, state.mover, die=token.value, label=token.label)
                 engine.moves.ways[action.rule].aim(moment, action.source)
                 yield moment.target
-            else:
+            elif action.rule == NAMING:
                 yield engine.rules.board.off_slot  # a number is to be named, which is not followed up here
 
 

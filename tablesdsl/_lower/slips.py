@@ -34,5 +34,5 @@ def refuse_dash_for_range(node: Node) -> None:
     if left.kind == "places" and sign.phrase == "-" and left.parts[2] is None:
         first = left.parts[1]
         if first.kind == right.kind == "number" and whole(first.parts[0]) < whole(right.parts[0]):
-            meant = f"{first.span.text}..{right.span.text}"
-            raise RulesetError(f"this subtracts. For a stretch of the board, write {meant}.", sign.span)
+            meant = f"{left.parts[0].phrase.removesuffix('s')}s {first.span.text}..{right.span.text}"
+            raise RulesetError(f"this subtracts. For a stretch of the board, write '{meant}'.", sign.span)

@@ -21,7 +21,7 @@ def with_both_places(
         return noted(fault, "that text is taken up here.", taken)
     name = topic.replace("_", " ")
     message = f"what this brings into the topic '{name}' does not fit your game: {fault.message}"
-    if brought is not taken:
+    if taken in (statement.span for statement in root.document.all("extends")):
         message += f" State that rule anew, in 'topic {topic} {{ ... }}'."
     return noted(reworded(fault, message, taken), "this is the text that it brings.", fault.span)
 

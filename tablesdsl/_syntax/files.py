@@ -40,7 +40,10 @@ _INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u206
 
 
 def read_source(path: Path) -> Source:
-    return make_source(str(path), _decoded(_bytes_of(path), str(path)))
+    source = make_source(str(path), _decoded(_bytes_of(path), str(path)))
+    if not source.text.strip():
+        raise RulesetError("this file is empty. Has it been saved?", path=source.path)
+    return source
 
 
 def make_source(path: str, text: str) -> Source:

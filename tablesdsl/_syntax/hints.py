@@ -22,6 +22,7 @@ _KINDS = {
     "DATE": "a date such as 1283",
 }
 _MOST_LISTED = 10
+_COUNTED = re.compile(r"(points|pieces|men|dice)\W+(\d+)", re.IGNORECASE)
 _NUMBER_WORDS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "  # noqa: SIM905
     "seventeen eighteen nineteen twenty thirty".split()
@@ -45,6 +46,7 @@ _INSTEAD = {
     "each": "both every",
     "throw": "roll rolls",
 }
+_GUARDED = ("move", "landing", "entering", "off", "wins", "draw", "turn")
 # How the construct is written that a keyword belongs to.
 _MODELS = {
     "game": 'game "Title"',
@@ -105,7 +107,8 @@ class Mishap:
 def explain_mishap(mishap: Mishap) -> RulesetError:
     if fault := runaway_text([*mishap.before, mishap.word]) or _unclosed_bracket(mishap):
         return fault
-    found = f"'{mishap.typed}' cannot stand here." if mishap.typed else "the file ends too soon."
+    shown = mishap.typed if _is_quoted(mishap.word) else repr(mishap.typed)
+    found = f"{shown} cannot stand here." if mishap.typed else "the file ends too soon."
     advice = next(filter(None, (hint(mishap) for hint in _HINTS)))
     return RulesetError(f"{found} {advice}", mishap.word.span)
 
@@ -140,7 +143,8 @@ def _unclosed_bracket(m: Mishap) -> RulesetError | None:
     closing = "}" if opened and opened[-1].text == "{" else ")"
     if not opened or closing not in m.keywords:
         return None
-    if m.typed and m.word.text not in m.statements and not (closing == ")" and m.word.text == "}"):
+    begins_statement = m.word.text in m.statements and not _COUNTED.match(m.rest_of_line)
+    if m.typed and not begins_statement and not (closing == ")" and m.word.text == "}"):
         return None
     found = f"'{m.typed}' cannot stand inside brackets" if m.typed else "the file ends too soon"
     fault = RulesetError(f"{found}. Is a '{closing}' missing before this?", m.word.span)
@@ -180,11 +184,11 @@ def _date(m: Mishap) -> str | None:
 
 
 def _number(m: Mishap) -> str | None:
-    if "NUMBER" in m.terminals and m.word.text in _NUMBER_WORDS:
+    if "NUMBER" in m.terminals and m.word.text in _NUMBER_WORDS and not _follows_name(m):
         return "Write numbers in figures."
     if m.word.text == "to" and ".." in m.keywords:
         return "A range is written with two full stops, as in 1..24."
-    counted = re.match(r"(points|pieces|men|dice)\W+(\d+)", m.rest_of_line, re.IGNORECASE)
+    counted = _COUNTED.match(m.rest_of_line)
     if counted and "use" in m.keywords:
         return f"The number comes first: {counted[2]} {counted[1]}."
     return None
@@ -193,6 +197,9 @@ def _number(m: Mishap) -> str | None:
 def _other_word(m: Mishap) -> str | None:
     if m.word.text == "and" and "," in m.keywords:
         return "Put a comma between the items of a list."
+    recent = [word.text for word in m.before[-4:]]
+    if "if" in recent[1:] and recent[recent.index("if", 1) - 1] in _GUARDED:
+        return "A rule's condition begins with 'when'; 'if' here would test a reading."
     for keyword, others in _INSTEAD.items():
         if keyword in m.keywords and m.word.text in others.split():
             return f"The word for it here is '{keyword}'."
@@ -224,10 +231,14 @@ def _spelling(m: Mishap) -> str | None:
     return near.strip() if "Did you" in near and not _is_quoted(m.word) else None
 
 
+def _follows_name(m: Mishap) -> bool:
+    namers = ("use", "drop", "keep", "reading", "option", "rule", "ending", "define")
+    return len(m.before) > 1 and m.before[-2].text in namers and not m.begins_line
+
+
 def _name(m: Mishap) -> str | None:
     introducer = m.before[-2].text if len(m.before) > 1 else ""
-    is_after_name = introducer in ("use", "drop", "keep", "reading", "option", "rule", "ending", "define")
-    if is_after_name and not m.begins_line and (m.word.text == "-" or m.typed.isidentifier()):
+    if _follows_name(m) and (m.word.text == "-" or m.typed.isidentifier()):
         more = re.match(r"-?\w+(?:[- ]\w+){0,3}", m.rest_of_line)
         joined = re.sub("[- ]", "_", f"{m.last} {more[0].lstrip('-') if more else ''}")
         return f"A name is one word: join its parts with '_', as in {joined}."

@@ -36,6 +36,7 @@ _DASHES = "-‐‑‒–—−"
 _RANGE_DASHES = "‒–—"
 _SIGNS = dict.fromkeys(_DASHES, "-") | {"...": "..", "≤": "<=", "≥": ">=", "≠": "!=", "×": "*"}
 
+_STRAY = "$STRAY"  # a sign that the grammar has no use for here
 _SKIPPED = re.compile(r"(?:\s+|#[^\n]*|the(?![\w'’-]))*+", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d]\w*(?:['’ʼ´][sS]\b)?|\d+(?:\.\d+)?|\.\.\.?|[<>!]=|\S")
 _LETTERS = re.compile(r"\w*")
@@ -114,7 +115,7 @@ class Lexer:
                 return self._keywords[form], form, end
         if found[0][0].isdecimal():
             return "DECIMAL" if "." in word else "NUMBER", word, end
-        return "NAME" if re.sub("[\u200c\u200d]", "", word).isidentifier() else "UNKNOWN", word, end
+        return "NAME" if re.sub("[\u200c\u200d]", "", word).isidentifier() else _STRAY, word, end
 
     def _is_range(self, text: str, dash: int) -> bool:
         """A dash between numbers is 'from ... to' after 'steps', if long, or if it cannot be a minus."""

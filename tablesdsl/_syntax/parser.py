@@ -49,7 +49,8 @@ class Parser:
         read = [word for word in lexer.words if word.span.start < fault.span.start]
         depth = sum(bracket.text == "{" for bracket in open_brackets(read))
         # The word at fault may begin the next statement, if the one before it was left unfinished.
-        offset = read[-1].span.end if read else fault.span.end
+        is_retried = read and (fault.span.text.lower() in self._statements or not fault.span.text.isalnum())
+        offset = fault.span.start if is_retried else fault.span.end
         return next_statement(source.text, offset, depth, self._statements)
 
     def _run(self, lexer: Lexer, states: list[int]) -> Node:

@@ -8,6 +8,7 @@ from collections.abc import Container
 from tablesdsl._syntax.quotations import OPENING_MARKS, closing_mark
 
 _LANDMARK = re.compile(rf"#[^\n]*|[{{}}{OPENING_MARKS}]|^[^\S\n]*(\w+)", re.MULTILINE)
+_OPENS_BLOCK = re.compile(r"[\w ]{0,40}\{")
 _NEVER_NESTED = ("topic", "claim")
 
 
@@ -17,7 +18,8 @@ def next_statement(text: str, offset: int, depth: int, statements: Container[str
         offset = found.end()
         if found[1]:
             word, is_indented = found[1].lower(), found.start(1) > found.start()
-            if word in statements and (word in _NEVER_NESTED or (depth <= 0 and not is_indented)):
+            is_statement = word in statements or _OPENS_BLOCK.match(text, offset)
+            if is_statement and (word in _NEVER_NESTED or (depth <= 0 and not is_indented)):
                 return found.start(1)
         elif found[0] in "{}":
             depth += 1 if found[0] == "{" else -1

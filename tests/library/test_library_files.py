@@ -14,6 +14,15 @@ from tablesdsl._syntax.parser import ruleset_parser
 
 ROOT = Path(__file__).parents[2]
 NAMES = tablesdsl.names()
+WARNED = {
+    "tavlej-2": ["last step"],
+    "tavlej-4": ["last step", "no rule lets them enter"],
+    "tavlej-5": ["past step 11"],
+    "tavlej-6": ["last step", "no rule lets them enter"],
+    "tavlej-7": ["last step"],
+    "tavlej-8": ["167 pips to go and Black with 196"],
+    "tavlej-10": ["last step", "last step"],
+}
 RELATIVES = ("barail", "contrare-puff", "lange-puff", "provincial", "tavlej-1", "tavlej-3")
 
 
@@ -26,6 +35,9 @@ def test_it_passes_check_with_its_examples(name):
     ruleset = tablesdsl.ruleset(name)
     report = check_ruleset(ruleset, {})
     assert [str(fault) for fault in report.faults] == []
+    warned = [warning.message for warning in report.warnings]
+    assert len(warned) == len(WARNED.get(name, ()))
+    assert all(words in message for words, message in zip(WARNED.get(name, ()), warned, strict=True))
     check_citations(ruleset)
     assert report.examples or ruleset.state in ("fragment", "reconstruction") or name == "tavli"
 
@@ -64,7 +76,7 @@ def test_no_game_is_named_in_python_or_in_the_grammar():
     assert {path.name: found[0] for path in sources if (found := named.search(path.read_text("utf-8")))} == {}
 
 
-@pytest.mark.parametrize("page", ["games.md", "language.md"])
+@pytest.mark.parametrize("page", ["games.md", "language.md", "limits.md"])
 def test_the_generated_pages_are_current(page):
     current = runpy.run_path(str(ROOT / "docs" / "generate.py"))["current"]
     assert (ROOT / "docs" / page).read_text(encoding="utf-8") == current(page), "run python docs/generate.py"
