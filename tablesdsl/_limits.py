@@ -29,4 +29,5 @@ EXPRESSION_SIZE = 20_000  # parts of all rules, with definitions written out
 EXPRESSION_COST = 1_000_000  # steps to evaluate one rule, with quantifiers multiplied out
 
 SEARCH_STATES = 1_000_000  # positions looked at for one throw
+PLAYS = 50_000  # distinct results of one throw that Game.plays lists
 LEG = 5  # agents choose a throw of more numbers than this in parts

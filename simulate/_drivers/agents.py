@@ -14,8 +14,8 @@ from simulate._drivers.desk import (
     Player,
     copy_state,
     desk_at,
-    has_fault,
     head,
+    must_stop,
     player_at,
     search_at,
 )
@@ -143,7 +143,7 @@ def _play_on(d: Desk, player: Player, throw: int, turns: int, dice: int) -> int:
     """The value of `d.trial` to the player, after some greedy turns."""
     s, state, h = search_at(d.inner), d.trial, head(d.trial)
     side = last = head(d.state).decider
-    while h.phase != OVER and not has_fault(d):
+    while h.phase != OVER and not must_stop(d, 0):
         if h.phase == PLAY:
             last = h.decider
             count, best, most = call(d.list_plays, d.address, d.inner, state, WITH_REPEATS), 0, _PASSED_OVER

@@ -11,6 +11,7 @@ from simulate._drivers.desk import (
     give_up,
     has_fault,
     head,
+    must_stop,
     same_from,
     set_thrower,
 )
@@ -35,8 +36,9 @@ def is_deadlocked(d: Desk, state: int) -> bool:
 @native
 def _can_change(d: Desk, before: int) -> bool:
     """Follows the turn on the stack through every naming of a number."""
-    top = d.naming_stack
-    while top >= d.naming_stack and not has_fault(d):
+    top, visits = d.naming_stack, 0
+    while top >= d.naming_stack and not must_stop(d, visits):
+        visits += 1
         if head(top).phase != PLAY:
             if head(top).phase == OVER or not same_from(d, top, before, d.lasting):
                 return True

@@ -9,6 +9,7 @@ from simulate._drivers.primitives import (
     dtype_of,
     high_product,
     inlined,
+    load_shared,
     octets,
     record_view,
     times,
@@ -22,6 +23,7 @@ GIVE_UP = -1  # in a line of actions: what cannot be played is given up
 NO_RULE = -1
 OUT_OF_ROOM, STOPPED = 3, 4  # faults, after the layout's own
 DEADLOCK, TURN_LIMIT = -2, -1  # as endings: indices from the end of the list of names
+_VISITS_A_NODE = 16
 MOST_ACTIONS = 256  # in one play: each spends, names or gives up numbers, of which there are at most 120
 
 
@@ -238,6 +240,16 @@ def has_fault(d: Desk) -> bool:
 def set_fault(d: Desk, fault: int) -> None:
     if not has_fault(d):
         octets(d.notes)[0] = fault
+
+
+@inlined
+def must_stop(d: Desk, visits: int) -> bool:
+    """Whether a search that keeps no nodes has looked at too many states, or the work is called off."""
+    if load_shared(d.halt):
+        set_fault(d, STOPPED)
+    elif visits > _VISITS_A_NODE * d.capacity:
+        set_fault(d, OUT_OF_ROOM)
+    return has_fault(d)
 
 
 @inlined

@@ -16,12 +16,12 @@ from simulate._drivers.agents import choose_line
 from simulate._drivers.games import play_games
 from simulate._drivers.legality import cost_after, keep_legal
 from simulate._drivers.plays import list_plays
+from tablesdsl._limits import LEG
 from tablesdsl._locations import cache_folder
 
 _UNITS = (cost_after, keep_legal, list_plays, choose_line, play_games)
 _LOCK = threading.Lock()
 _CONSTANTS = (
-    "_limits.py",
     "_native/layout.py",
     "_reference/state.py",
     "_reference/turns.py",
@@ -68,7 +68,7 @@ def _sources_digest() -> str:
         here.parent / "_runs/chance.py",
         here.parent / "_runs/columns.py",
     ]
-    digest = hashlib.sha256(f"{here} {sys.version} {numba.__version__}".encode())
+    digest = hashlib.sha256(f"{here} {sys.version} {numba.__version__} {LEG}".encode())
     for path in [*paths, *(language / name for name in _CONSTANTS)]:
         digest.update(path.read_bytes())
     return digest.hexdigest()[:16]

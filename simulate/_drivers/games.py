@@ -8,20 +8,19 @@ from simulate._drivers.desk import (
     DEADLOCK,
     OVER,
     START_BYTES,
-    STOPPED,
     TURN_LIMIT,
     Desk,
     copy_state,
     desk_at,
     has_fault,
     head,
+    must_stop,
     row_at,
-    set_fault,
     set_thrower,
     start_at,
 )
 from simulate._drivers.observing import count_options, observe_turn, record_lead, sum_up_leads, take_notes
-from simulate._drivers.primitives import call, inlined, load_shared, native, words
+from simulate._drivers.primitives import call, inlined, native, words
 from simulate._drivers.turn import play_turn
 from simulate._runs.chance import CHOICES, DICE, LOTS
 from tablesdsl._native.layout import SCORE
@@ -68,9 +67,7 @@ def _play_game(d: Desk) -> None:
     row.first, row.winner = h.thrower, NOBODY
     if d.lead_at:
         record_lead(d)
-    while not has_fault(d):
-        if load_shared(d.halt):
-            set_fault(d, STOPPED)
+    while not must_stop(d, 0):
         at_limit = row.turns == d.turn_limit
         if is_deadlocked(d, d.state) if at_limit else not _take_turn(d, throw):
             if d.judge_deadlock:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from simulate._drivers.chance import mix
 from simulate._drivers.desk import (
     FRAME_BYTES,
-    OUT_OF_ROOM,
     Desk,
     Frame,
     copy_state,
@@ -15,7 +14,7 @@ from simulate._drivers.desk import (
     has_fault,
     hash_state,
     head,
-    set_fault,
+    must_stop,
 )
 from simulate._drivers.primitives import call, count_bits, inlined, lowest_bit, native, words
 from tablesdsl._native.layout import ENTRY_BYTES, RULE_SHIFT, WEIGHT_SHIFT
@@ -25,7 +24,6 @@ from tablesdsl._reference.turns import FORBIDDEN
 ACTION = (1 << WEIGHT_SHIFT) - 1
 _NO_PLAY = 2 * FORBIDDEN
 _WORTH_CACHING = 2  # numbers left
-_VISITS_A_NODE = 16  # the cost of a play keeps no nodes, so it may look at this many times the capacity
 
 
 @inlined
@@ -83,8 +81,7 @@ def cost_after(desk: int, state: int, action: int, ignored: int) -> int:
     while True:
         if action >= 0:
             depth, visits = depth + 1, visits + 1
-            if visits > _VISITS_A_NODE * d.capacity:
-                set_fault(d, OUT_OF_ROOM)
+            if must_stop(d, visits):
                 return 0
             child = d.probes + depth * d.size
             copy_state(d, child, child - d.size if depth else state)

@@ -114,7 +114,8 @@ class Game:
         state = self._state_of(position) if dice is None else self._thrown(position, dice)
         if dice is None and state.phase is not Phase.PLAY:
             raise PositionError("no numbers are pending here: give the dice that were thrown.")
-        return [self._play(state, line, result) for line, result in self._engine.plays(state)]
+        found = list(self._engine.plays(state))  # all first, so that too many are refused sooner
+        return [self._play(state, line, result) for line, result in found]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and (

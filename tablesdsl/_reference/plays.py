@@ -13,7 +13,11 @@ from tablesdsl._reference.state import NAMING, Action, Phase, State
 from tablesdsl._reference.turns import FORBIDDEN, Turns
 
 SEARCH_TOO_LARGE = f"one throw leads to more than {_limits.SEARCH_STATES:,} positions, which is the limit."
-_REMEMBERED_COSTS = 20_000
+TOO_MANY_PLAYS = (
+    f"this throw has more than {_limits.PLAYS:,} results, which is the most that are listed. "
+    "It can still be played move by move."
+)
+_REMEMBERED_COSTS = 100_000
 
 
 class Engine(Turns):
@@ -32,7 +36,7 @@ class Engine(Turns):
     def legal(self, state: State, ignored: str | None = None) -> list[Action]:
         """The candidates that begin a play of the least cost."""
         actions = self.candidates(state)
-        if not self._is_filtered(actions):
+        if not self._is_filtered(state, actions):
             return actions
         self._forget_costs()
         costs = [self._least_cost(self.after(state, action, judge=False), ignored) for action in actions]
@@ -43,7 +47,7 @@ class Engine(Turns):
 
     def is_legal(self, state: State, actions: list[Action], action: Action) -> bool:
         """Whether one of the candidates is legal. One that begins a play of no cost needs no comparison."""
-        if not self._is_filtered(actions):
+        if not self._is_filtered(state, actions):
             return True
         self._forget_costs()
         return self._least_cost(self.after(state, action, judge=False), None) == 0 or action in self.legal(
@@ -95,6 +99,8 @@ class Engine(Turns):
             stack += [((*line, action), self.after(state, action)) for action in reversed(actions)]
             if not actions and (key := state.key()) not in results:
                 results.add(key)
+                if len(results) > _limits.PLAYS:
+                    raise LimitError(TOO_MANY_PLAYS)
                 yield line, state
 
     def is_deadlocked(self, state: State) -> bool:
@@ -113,21 +119,29 @@ class Engine(Turns):
         if self._judges_deadlock and state.phase is Phase.THROW and self.is_deadlocked(state):
             self.judge(Moment(state, state.thrower), "deadlock")
 
-    def _changes(self, state: State, before: State) -> bool:
-        while state.phase is Phase.PLAY:
-            actions = self.legal(state)
-            if actions:
-                return actions[0].rule != NAMING or any(
-                    self._changes(self.after(state, a), before) for a in actions
-                )
-            self.give_up(state)
-        return state.phase is Phase.OVER or (state.counts, state.counters) != (before.counts, before.counters)
+    def _changes(self, start: State, before: State) -> bool:
+        """Follows a turn through every naming of a number."""
+        waiting = [start]
+        for _ in range(_limits.SEARCH_STATES):
+            if not waiting:
+                return False
+            state = waiting.pop()
+            actions = self.advance(state)
+            if actions and actions[0].rule != NAMING:
+                return True
+            waiting += [self.after(state, action) for action in actions]
+            has_changed = (state.counts, state.counters) != (before.counts, before.counters)
+            if not actions and (state.phase is Phase.OVER or has_changed):
+                return True
+        raise LimitError(SEARCH_TOO_LARGE)
 
     def _forget_costs(self) -> None:
         if len(self._costs) > _REMEMBERED_COSTS:
             self._costs = {}
 
-    def _is_filtered(self, actions: list[Action]) -> bool:
+    def _is_filtered(self, state: State, actions: list[Action]) -> bool:
+        if state.left == 1 and not self._has_bans:
+            return False  # whichever is taken, nothing is left undone
         return (
             bool(actions)
             and self.rules.filters_plays
@@ -149,7 +163,7 @@ class Engine(Turns):
                 if skipped is None
                 else skipped + self._least_cost(state, ignored)
             )
-        elif actions[0].rule == NAMING:
+        elif actions[0].rule == NAMING or (state.left == 1 and not self._has_bans):
             least = 0
         else:
             least = self.stop_cost(state, ignored) if self._has_bans else 2 * FORBIDDEN

@@ -121,3 +121,12 @@ def test_games_and_positions_can_be_pickled(emperador):
     position = emperador.throw(emperador.start(), [1, 2, 3])
     game, copy = pickle.loads(pickle.dumps((emperador, position)))
     assert copy == position and game.moves(copy) == emperador.moves(position)
+
+
+def test_a_throw_with_too_many_results_is_refused_and_can_still_be_played(monkeypatch):
+    game = tablesdsl.load("backgammon")
+    assert len(game.plays(game.start(), [2, 2])) == 75
+    monkeypatch.setattr("tablesdsl._limits.PLAYS", 74)
+    with pytest.raises(tablesdsl.LimitError, match="move by move"):
+        game.plays(game.start(), [2, 2])
+    assert game.moves(game.throw(game.start(), [2, 2]))

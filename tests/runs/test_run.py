@@ -197,3 +197,10 @@ def test_a_python_agent_is_shown_the_plays_and_is_obeyed():
 def test_a_faulty_python_agent_is_named(agent, cause):
     with pytest.raises(simulate.AgentError, match=f"'<lambda>'.*{cause}"):
         simulate.run("backgammon", games=1, agents=agent)
+
+
+def test_a_turn_with_too_many_namings_to_follow_is_refused():
+    named = ", ".join(["a number named by the mover"] * 20)
+    text = LANE.format(more=f"rule stay: forbid move   rule call: after each throw {{ play {named} }}")
+    with pytest.raises(tablesdsl.LimitError, match="1,000,000 positions"):
+        simulate.run(tablesdsl.parse(text.replace("1 die of 2", "1 die")), games=1)
