@@ -91,6 +91,11 @@ def _played(game: Game, agents: str, engine: str, games: int, turns: int) -> NDA
     return np.delete(Table(game._rules, setting).rows(range(games)), ENDING, axis=1)
 
 
+def plays_well(game: Game) -> bool:
+    """By the funnel's tests of play, which some attested games fail."""
+    return not isinstance(Screen(1, "random", 0, 2_500, Workers(1)).playable([game])[0], str)
+
+
 def are_variants(a: Donor, b: Donor) -> bool:
     """One file draws on the other, or the two have the same rules."""
 
@@ -111,7 +116,6 @@ def hide(known: Donor, topic: str, folder: Path) -> Fragment:
 
 def cases(known: Donor, truth: Truth, others: Sequence[Donor], fragment: Fragment) -> Iterator[Case]:
     (topic,), drafter = fragment.holes, Drafter(fragment)
-    screen = Screen(1, "random", 0, 2_500, Workers(1))
     nearness = {donor: measure(fragment, donor, {}) for donor in others}
     first_alike = {d: a.donors[0] for a in find_holes(fragment, others, {})[0].answers for d in a.donors}
 
@@ -131,7 +135,7 @@ def cases(known: Donor, truth: Truth, others: Sequence[Donor], fragment: Fragmen
     @cache
     def is_playable(donor: Donor) -> bool:
         game = built(donor)
-        return game is not None and not isinstance(screen.playable([game])[0], str)
+        return game is not None and plays_well(game)
 
     for pool, donors in zip(POOLS, (others, [d for d in others if d.work != known.work]), strict=True):
         holes = find_holes(fragment, donors, {})
@@ -178,32 +182,40 @@ def experiment(names: Sequence[str] = ()) -> pd.DataFrame:
             if known.game is None or (names and known.name not in names):
                 continue
             others, truth = [d for d in donors if not are_variants(known, d)], Truth(known.game)
+            is_sound = plays_well(known.game)
             for topic in (topic for topic in TOPICS if topic != "series"):
                 for case in cases(known, truth, others, hide(known, topic, Path(folder))):
                     row = {name: value for name, value in vars(case).items() if name != "found"}
                     for method, (first, five) in case.found.items():
                         row |= {f"{method}.first": first, f"{method}.five": five}
-                    rows.append(row)
+                    rows.append(row | {"sound": is_sound})
     return pd.DataFrame(rows)
 
 
 def show(table: pd.DataFrame) -> None:
     columns = [f"{method}.{depth}" for depth in ("first", "five") for method in METHODS]
     attested = table[table["attested"]]
-    groups = [("all topics", table), ("attested topics", attested), *attested.groupby("topic", sort=False)]
+    parts = {"all topics": table, "attested": attested, "attested, sound": attested[attested["sound"]]}
+    groups = [*parts.items(), *attested.groupby("topic", sort=False)]
     rows = [
         (name, pool, len(part), *(f"{part[column].mean():.0%}" for column in ("on_offer", *columns)))
         for name, group in groups
         for pool, part in group.groupby("pool", sort=False)
     ]
     print_table(("hidden", "donors", "cases", "on offer", *columns), rows, range(2, 10))
-    for pool, part in attested.groupby("pool", sort=False):
-        by_game = (part["ours.first"] - part["commonest.first"]).groupby(part["game"]).agg(["sum", "size"])
-        draws = np.random.default_rng(0).integers(len(by_game), size=(10_000, len(by_game)))
-        sums = by_game.to_numpy()[draws].sum(axis=1)
-        low, high = 100 * np.quantile(sums[:, 0] / sums[:, 1], (0.025, 0.975))
-        gap = 100 * by_game["sum"].sum() / by_game["size"].sum()
-        print(f"{pool}: ours first, less the commonest: {gap:+.1f} points ({low:+.1f} to {high:+.1f})")
+    for name, group in parts.items():
+        for pool, part in group.groupby("pool", sort=False):
+            print(f"{name}, {pool}: first place, ours less the commonest: {_gap(part)}")
+    print("Not sound:", ", ".join(table.loc[~table["sound"], "game"].unique()) or "none")
+
+
+def _gap(part: pd.DataFrame) -> str:
+    """With a 95% interval, from drawing whole games again."""
+    by_game = (part["ours.first"] - part["commonest.first"]).groupby(part["game"]).agg(["sum", "size"])
+    draws = np.random.default_rng(0).integers(len(by_game), size=(10_000, len(by_game)))
+    sums = by_game.to_numpy()[draws].sum(axis=1)
+    low, high = 100 * np.quantile(sums[:, 0] / sums[:, 1], (0.025, 0.975))
+    return f"{100 * by_game['sum'].sum() / by_game['size'].sum():+.1f} points ({low:+.1f} to {high:+.1f})"
 
 
 def main() -> None:

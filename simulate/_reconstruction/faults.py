@@ -8,15 +8,17 @@ from simulate._stats.intervals import share
 from simulate._stats.summary import Summary
 from tablesdsl import Game
 from tablesdsl._checks.examples import try_example
+from tablesdsl._checks.oddities import travels
 from tablesdsl._dossier.verdicts import first_failure
 from tablesdsl._english.words import tidy
 from tablesdsl._errors import TablesError
 from tablesdsl._ir.clauses import Forbid, MoveRule
-from tablesdsl._ir.expressions import FREE, Known, Pieces, walk
+from tablesdsl._ir.expressions import FREE, Pieces, walk
 from tablesdsl._ir.rules import Rules
 
 FINISHED = 0.95
 WON = 0.1  # attested games can be drawn in most random play
+_HOME = 6  # steps: a race that starts within these, up to the last, is no race
 SHORTEST = 4  # turns, on average
 
 
@@ -43,7 +45,11 @@ def misfit(fragment: Fragment, game: Game) -> str | None:
     rules = game._rules
     starts = [{pile.place for pile in setup.piles if pile.count} for setup in rules.setups]
     routes = rules.board.routes
-    if any(places <= {route[-1], "off"} for places, route in zip(starts, routes, strict=True)):
+    stretch = _HOME if travels(rules) and "setup" in fragment.holes else 1
+    if any(
+        places <= {*route[-stretch:], "off"} and places & {route[-1], "off"}
+        for places, route in zip(starts, routes, strict=True)
+    ):
         return "a side starts on its last point"
     if any(places - {*route, "bar", "hand", "off"} for places, route in zip(starts, routes, strict=True)):
         return "a side starts off its route"
@@ -67,7 +73,7 @@ def _has_idle_state(rules: Rules) -> bool:
 
 def _contact_misfit(rules: Rules) -> str | None:
     """A game whose sides keep apart has no rules of landing, and one whose sides meet needs some."""
-    if not any(move.origin is None and Known.LANDING in move.traits for move in rules.all(MoveRule)):
+    if not travels(rules):
         return None
     white, black = (
         set(route[min(route.index(pile.place) if pile.place in route else 0 for pile in setup.piles) :])

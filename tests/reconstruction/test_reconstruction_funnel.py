@@ -19,6 +19,7 @@ def test_starts_that_do_not_fit_are_dropped_with_their_reasons(lost, donor, rebu
         "sound": "each player has all on step 1",
         "twin": "each player has 15 on step 1",
         "last": "white has all on step 24  black has all on step 2",
+        "partly": "each player has 1 on step 24, the rest on step 20",
         "shared": "white has all on step 12  black has all on step 13",
         "raised": "each player has all raised on step 1",
     }
@@ -27,10 +28,10 @@ def test_starts_that_do_not_fit_are_dropped_with_their_reasons(lost, donor, rebu
     donor("also-sound")
     donor("twelve", "topic equipment { 12 pieces }  topic setup { each player has 12 on step 1 }")
     result = rebuild(lost("setup"))
-    assert result.funnel["left"].tolist() == [7, 6, 6, 5, 4, 4, 1, 1]
+    assert result.funnel["left"].tolist() == [8, 7, 7, 6, 5, 5, 1, 1]
     assert losses(result)["compile"] == {"this sets out 12 pieces, and a side has 15": 1}
     assert losses(result)["playable"] == {
-        "a side starts on its last point": 1,
+        "a side starts on its last point": 2,
         "both sides start on one point": 1,
         "its topics are for different kinds of piece": 1,
     }
