@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
 
 import emperador_evidence
+import emperador_findings as findings
 import trying
 from size import SEED, Size
-from trying import Attempt
 
 import simulate
 import tablesdsl
 from simulate._reports import method, of_comparison, of_sweep, parts
-from simulate._reports.blocks import Figure, Finding, Findings, Listing, Report, Table
-from simulate._stats.differences import DIFFERS
+from simulate._reports.blocks import Figure, Findings, Listing, Report, Table
 from simulate._stats.wording import counted
 from tablesdsl._errors import listing
 
@@ -23,7 +21,6 @@ MOVEMENT = ("hit_piece", "entry", "doubling")  # the readings that decide whethe
 PLAIN, FOR_TIE, FOR_PRIME = "greedy", "greedy+tie@behind", "greedy+prime"
 FOR_BOTH = "greedy+prime?+tie@behind"
 ZEALS = (4, 12, 24)  # pips given up to come one piece nearer to an ending; 12 is usual
-COMMON = 0.05  # of games: an ending that players would know
 
 
 def build(size: Size) -> Report:
@@ -66,20 +63,28 @@ def build(size: Size) -> Report:
     report = Report("Emperador: ties, primes and seven doubts", f"{ruleset.place}, {ruleset.date}")
     report.add(
         "Findings",
+        findings.in_short(ties, primes[kinds[0]], singly),
         "Alfonso X says that good players bring about two things: a tie, which saves the one who stands"
         " worse, and a prime, which is a greater win. His text leaves seven points open. The ruleset has a"
         f" reading for each, {ruleset.variants:,} variants in all. The readings are model-written from the"
         " cited sources, and no historian has yet reviewed them.",
+        f"A combination below is one value each of {listing(MOVEMENT)}, and is named by how it departs from"
+        " the default. Each share of games for players who try is set against that for players who do not.",
         Findings(
             [
-                _answer("Ties.", "tie", ties),
-                *(_answer(f"Primes, read as {kind}.", "prime", each) for kind, each in primes.items()),
-                _both(ties, primes),
-                _gain("Does seeking a tie save a player?", "loses", losses),
-                _gain("Does seeking a prime pay?", "wins", gains),
-                _gain("Does it hold for players who look a throw ahead?", "gets ties", deeper),
-                _zeal(zealous),
-                *_doubts(swept, singly),
+                findings.about_ending("Ties.", "tie", ties),
+                *(findings.about_ending(f"Primes, with prime={k}.", "prime", primes[k]) for k in kinds),
+                findings.about_gain(
+                    "Does seeking a tie save a player?", "The games that a lone seeker loses", losses, -1
+                ),
+                findings.about_gain(
+                    "Does seeking a prime win more games?", "The games that a lone seeker wins", gains
+                ),
+                findings.about_gain(
+                    "Do players who look a throw ahead also get more ties by trying?", "Their ties", deeper
+                ),
+                findings.about_zeal(zealous, ZEALS),
+                findings.about_doubts(swept, singly),
             ]
         ),
         "These players are short-sighted programs that are told to value an ending. Where they fail to"
@@ -98,7 +103,10 @@ def build(size: Size) -> Report:
             lambda: trying.plot(panels),
         ),
         trying.table("ties", "Games that end in a tie.", ties),
-        *(trying.table(f"primes-{kind}", f"Primes, read as {kind}.", each) for kind, each in primes.items()),
+        *(
+            trying.table(f"primes-{kind}", f"Primes, with prime={kind}.", each)
+            for kind, each in primes.items()
+        ),
     )
     report.add(
         "Who gains",
@@ -147,115 +155,17 @@ def build(size: Size) -> Report:
 
 
 def _movement(ruleset: tablesdsl.Ruleset, size: Size) -> dict[str, str]:
-    """Each combination of the readings of movement, by a short name."""
+    """Each combination of the readings of movement, named by how it departs from the default."""
     combinations = list(itertools.product(*(ruleset.readings[name].values for name in MOVEMENT)))
-    return {
-        ", ".join(values): f"{GAME}:" + ",".join(map("=".join, zip(MOVEMENT, values, strict=True)))
-        for values in combinations[: None if size.is_full else 2]
-    }
+    chosen = (
+        dict(zip(MOVEMENT, values, strict=True)) for values in combinations[: None if size.is_full else 2]
+    )
+    labels = [ruleset._label(readings) for readings in chosen]
+    return {label.partition(":")[2].replace(",", ", ") or "default readings": label for label in labels}
 
 
 def _with(variants: dict[str, str], prime: str) -> dict[str, str]:
-    return {name: f"{spec},prime={prime}" for name, spec in variants.items()}
-
-
-def _named(attempts: Sequence[Attempt]) -> str:
-    return "; ".join(f"{each.name} ({each.figures})" for each in attempts)
-
-
-def _answer(lead: str, ending: str, attempts: Sequence[Attempt]) -> Finding:
-    more, fewer = ([each for each in attempts if each.direction == way] for way in (1, -1))
-    common = [each for each in attempts if each.gap.a.low > COMMON]
-    never = [each for each in attempts if not each.gap.a.value]
-    shares = [each.gap.a.value for each in attempts]
-    text = (
-        f"Of {len(attempts)} combinations of {listing(MOVEMENT)}, players who try get a {ending} in more than"
-        f" {COMMON:.0%} of games under {len(common) or 'none'}, and never under {len(never) or 'none'}"
-        f" (from {min(shares):.1%} to {max(shares):.1%} of games). Trying is shown to raise the share under"
-        f" {len(more) or 'none'}."
-    )
-    details = [
-        Finding(_named(chosen) + ".", label)
-        for label, chosen in (
-            ("Raised by trying:", more),
-            ("Lowered by trying:", fewer),
-            ("Common, but not shown to depend on trying:", [each for each in common if not each.direction]),
-        )
-        if 0 < len(chosen) <= len(attempts) // 2
-    ]
-    if len(more) > len(attempts) // 2 and (rest := [each for each in attempts if not each.direction]):
-        details = [detail for detail in details if detail.lead.startswith("Lowered")]
-        details.append(Finding(_named(rest) + ".", "Not shown to depend on trying:"))
-    values = zip(MOVEMENT, zip(*(each.name.split(", ") for each in common), strict=True), strict=False)
-    shared = [f"{reading}={taken[0]}" for reading, taken in values if len(set(taken)) == 1]
-    if shared:
-        text += f" Wherever it is that common, the readings include {listing(shared)}."
-    return Finding(text, lead, details)
-
-
-def _both(ties: Sequence[Attempt], primes: dict[str, list[Attempt]]) -> Finding:
-    cases = [
-        (tie, kind, prime) for kind, each in primes.items() for tie, prime in zip(ties, each, strict=True)
-    ]
-    earned = [
-        f"{tie.name} with {kind}" for tie, kind, prime in cases if tie.direction == prime.direction == 1
-    ]
-    seen = [f"{tie.name} with {kind}" for tie, kind, prime in cases if tie.gap.a.value and prime.gap.a.value]
-    text = f"Of {len(cases)} combinations, trying is shown to raise both endings under "
-    text += f"{len(earned)}: {'; '.join(earned)}." if earned else "none."
-    text += f" Each came about at least once, for those who tried, under {len(seen) or 'none'}"
-    return Finding(text + (f": {'; '.join(seen)}." if 0 < len(seen) <= 8 else "."), "Both together.")
-
-
-def _gain(lead: str, verb: str, attempts: Sequence[Attempt]) -> Finding:
-    clauses = [
-        f"{said} {_named(chosen)}."
-        for way, said in (
-            (1, f"Trying {verb} more often under"),
-            (-1, f"Trying {verb} less often under"),
-            (0, "No difference is shown under"),
-        )
-        if (chosen := [each for each in attempts if each.direction == way])
-    ]
-    return Finding(" ".join(clauses), lead)
-
-
-def _zeal(zealous: dict[str, list[Attempt]]) -> Finding:
-    details = []
-    for ending, attempts in zealous.items():
-        for name, group in itertools.groupby(attempts, key=lambda each: each.name.partition(";")[0]):
-            tried = list(group)
-            shares = listing(f"{each.gap.a.value:.1%}" for each in tried)
-            details.append(
-                Finding(f"{shares}, against {tried[0].gap.b.value:.1%}.", f"{ending.title()}s under {name}:")
-            )
-    text = f"Here are the shares at a zeal of {listing(ZEALS)} pips, against players who do not try."
-    return Finding(text, "Does it matter how hard they try?", details)
-
-
-def _doubts(swept: simulate.Sweep, singly: simulate.Comparison) -> Iterator[Finding]:
-    effects, tests = swept.effects, singly.differences
-    readings = list(effects["reading"].unique())
-    on_average = set(effects.loc[effects["conclusion"] == DIFFERS, "reading"])
-    somewhere = set(effects.loc[effects["settings_changed"] > 0, "reading"]) - on_average
-    details = []
-    for agents, rows in tests.groupby("agents", sort=False):
-        changed = rows.loc[rows["conclusion"] == DIFFERS, "ruleset"]
-        names = dict.fromkeys(label.partition(":")[2].partition("=")[0] for label in changed)
-        details.append(Finding(f"{listing(names)}.", f"Changed alone from the default, with {agents} play:"))
-    groups = (
-        ("On average over all variants, with random play:", [r for r in readings if r in on_average]),
-        ("Only under some settings of the other readings:", [r for r in readings if r in somewhere]),
-        (
-            "Too little to matter, or not at all, with random play:",
-            [r for r in readings if r not in on_average | somewhere],
-        ),
-    )
-    shown = [Finding(f"{listing(names)}.", label) for label, names in groups if names]
-    text = (
-        "A doubt changes the game if some metric moves by more than chance, and may move by enough to matter."
-    )
-    yield Finding(text, "Which doubts change the game?", shown + details)
+    return {name: f"{spec}{',' if ':' in spec else ':'}prime={prime}" for name, spec in variants.items()}
 
 
 def _readings_table(ruleset: tablesdsl.Ruleset) -> Table:

@@ -38,10 +38,6 @@ class Attempt:
         """1 if trying raises the share, -1 if it lowers it, and 0 if neither is shown."""
         return 0 if self.p_holm >= ALPHA else 1 if self.gap.value > 0 else -1
 
-    @property
-    def figures(self) -> str:
-        return f"{self.gap.a.value:.1%} against {self.gap.b.value:.1%}"
-
 
 def attempt(
     variants: Mapping[str, str], measure: str, plain: Any, trying: Any, **options: Any
@@ -111,7 +107,7 @@ def _data(attempts: Sequence[Attempt]) -> pd.DataFrame:
 def plot(panels: Mapping[str, Sequence[Attempt]]) -> Figure:
     """A panel for each list of attempts; all have the same variants, in the same order."""
     labels = [each.name for each in next(iter(panels.values()))]
-    figure = style.new_figure(1.3 + 0.3 * len(labels), 8.5)
+    figure = style.new_figure(1.3 + 0.3 * len(labels), 10)
     looks = {"not trying": (style.COLOURS[0], "o", -0.15), "trying": (style.COLOURS[5], "s", 0.15)}
     for index, (title, attempts) in enumerate(panels.items()):
         _, ax = style.canvas(figure.add_subplot(1, len(panels), index + 1), 0)
@@ -122,7 +118,7 @@ def plot(panels: Mapping[str, Sequence[Attempt]]) -> Figure:
         style.label_rows(ax, labels)
         ax.set_yticks(range(len(labels)), labels)
         ax.tick_params(labelleft=index == 0, labelsize=8)
-        ax.set(title=title, xlim=(-0.08, 1.08), xticks=(0, 0.5, 1))
+        ax.set(title=title.replace("=", "=\n"), xlim=(-0.08, 1.08), xticks=(0, 0.5, 1))
         ax.xaxis.set_major_formatter(PercentFormatter(1))
         ax.grid(color=style.PALE)
     handles = [

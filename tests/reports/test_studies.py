@@ -22,8 +22,8 @@ def built(monkeypatch):
 
 def test_the_emperador_study_answers_its_questions(built):
     text = built("emperador", 0.015)
-    assert re.search(r"Ties\. Of 2 combinations .* players who try get a tie", text)
-    assert "Primes, read as wall." in text
+    assert re.search(r"Under the default readings, players who try for a tie get one in \d+% of games", text)
+    assert "Primes, with prime=wall. Trying makes a prime commoner in" in text
     assert "On average over all variants, with random play: entry." in text
 
 
