@@ -40,8 +40,8 @@ def in_short(ties: Sequence[Attempt], primes: Sequence[Attempt], singly: simulat
         f"Under the default readings, players who try for a tie get one in {ties[0].gap.a.value:.0%} of games"
         f" ({_CHANGE[ties[0].direction]} {ties[0].gap.b.value:.0%} for those who do not try), and players who"
         f" try for a prime get one in {primes[0].gap.a.value:.0%}"
-        f" ({_CHANGE[primes[0].direction]} {primes[0].gap.b.value:.0%}). Trying makes both commoner in"
-        f" {_how_many(both, ties)} ways of reading how pieces are hit, enter and share a point."
+        f" ({_CHANGE[primes[0].direction]} {primes[0].gap.b.value:.0%}). Trying makes both endings"
+        f" commoner in {_how_many(both, ties)} ways of reading how pieces are hit, enter and share a point."
         f" The doubts that change the game, for at least one kind of player, are {listing(changing)}"
         + (f"; no such change was found for {listing(others)}." if others else ".")
     )
