@@ -175,11 +175,11 @@ def _file_limits() -> str:
             "Depth of nesting, also with definitions written out; each `and` of a chain counts",
             _limits.NESTING,
         ),
-        ("Depth of files that extend or borrow from each other", _limits.BORROWING_DEPTH),
+        ("Depth of files that build on each other, and of a dossier's tests", _limits.BORROWING_DEPTH),
         ("Borrowings in all, counting those that the donors make", _limits.BORROWINGS),
         ("Readings in one file", _limits.READINGS),
         ("Options of one reading", _limits.OPTIONS),
-        ("Topics and items in them that one variant meets", _limits.ITEMS),
+        ("Topics and items that one variant meets; parts of one test in a dossier", _limits.ITEMS),
         ("Faults, and warnings, reported in one pass", _limits.FAULTS),
         ("Variants that `check` tries; it warns if there are more to try", variants.MOST_VARIANTS),
     )
@@ -203,6 +203,7 @@ def _game_limits() -> str:
         ("Steps to work out one clause, with `any`, `all` and loops multiplied out", _limits.EXPRESSION_COST),
         ("A number to play, and how many one throw may give", _limits.TOKEN),
         ("Different numbers from one throw", _limits.TOKEN_KINDS),
+        ("Plays of one throw that `Game.plays` lists", _limits.PLAYS),
         ("Positions searched for the plays of one throw", _limits.SEARCH_STATES),
     )
 

@@ -23,7 +23,7 @@ from tablesdsl._ir.rules import TOPICS
 from tablesdsl._locations import shipped
 from tablesdsl._syntax.parser import ruleset_parser
 
-PIECE = re.compile(r'#[^\n]*|"[^"]*"|\w+(?:\'s)?|\.\.|[<>!]=|\S')
+PIECE = re.compile(r'#[^\n]*|"[^"]*"|\d+\.\d+|c\.|\w+-\w[\w-]*|\w+(?:\'s)?|\.\.|[<>!]=|\S')
 ODD = [
     "0",
     "1",

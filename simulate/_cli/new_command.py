@@ -30,7 +30,7 @@ def execute(args: argparse.Namespace) -> int:
     path = _destination(args.name)
     title = re.sub(f"[{OPENING_MARKS}]", "'", re.sub("[_-]", " ", name_of(path)))
     title = title[0].upper() + title[1:]
-    if args.like is None:
+    if args.like is None or args.like.casefold() == STANDARD:
         template = (shipped("rulesets") / "templates" / f"new{SUFFIX}").read_text(encoding="utf-8")
         text, is_playable = Template(template).substitute(title=title), True
     else:

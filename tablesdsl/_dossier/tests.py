@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache
 
 from tablesdsl import _limits
@@ -25,6 +26,8 @@ class TestReader:
         self._outer = outer
         self._named: dict[str, Node] = {}
         self._done: dict[str, tuple[Test, ...]] = {}
+        # Each compound test's size and depth, by its id. The test is kept so that the id stays its own.
+        self._extents: dict[int, tuple[int, int, Test]] = {}
         for node in statements:
             if node.kind == "named_test" and self._named.setdefault(node.parts[0].text, node) is not node:
                 raise RulesetError(f"the test '{node.parts[0].text}' is defined twice.", node.parts[0].span)
@@ -41,9 +44,11 @@ class TestReader:
                 case "use":
                     tests += [test for name in node.parts for test in self._use(name, using)]
                 case "either":
-                    tests.append(Either(tuple(self._inner(part, using) for part in node.parts)))
+                    ways = tuple(self._inner(part, using) for part in node.parts)
+                    tests.append(self._measured(Either(ways), [test for way in ways for test in way], node))
                 case "only_with":
-                    tests.append(OnlyWith(whole(node.parts[0]), self._inner(node.parts[1], using)))
+                    inner = self._inner(node.parts[1], using)
+                    tests.append(self._measured(OnlyWith(whole(node.parts[0]), inner), inner, node))
                 case "example":
                     _check_example(node)
                     tests.append(PositionTest(node))
@@ -54,6 +59,18 @@ class TestReader:
                     _check_rule(node)
                     tests.append(RuleTest(node))
         return tuple(dict.fromkeys(tests))
+
+    def _measured(self, compound: Test, inner: Sequence[Test], node: Node) -> Test:
+        """Tests that take each other up by name can double at every step."""
+        extents = [self._extents.get(id(test), (1, 0))[:2] for test in inner]
+        size, depth = 1 + sum(size for size, _ in extents), 1 + max(depth for _, depth in extents)
+        if size > _limits.ITEMS or depth > _limits.BORROWING_DEPTH:
+            limits = f"{_limits.ITEMS:,} parts or {_limits.BORROWING_DEPTH} deep"
+            raise RulesetError(
+                f"written out, this test is more than {limits}, which is the limit.", node.span
+            )
+        self._extents[id(compound)] = size, depth, compound
+        return compound
 
     def _inner(self, body: Node, using: tuple[str, ...]) -> tuple[Test, ...]:
         tests = self.read(body, using)

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeAlias
 
-from tablesdsl._errors import RulesetError
+from tablesdsl._errors import RulesetError, harmless
 from tablesdsl._game.game import Game
 from tablesdsl._game.ruleset import Ruleset
 from tablesdsl._resolve.library import open_document, parse_document, shipped_document, shipped_names
@@ -50,6 +50,7 @@ def parse(text: str, /, name: str = "untitled", folder: str | os.PathLike[str] |
     """A ruleset from text. Files that it names are looked for in `folder`, then in the library."""
     if not isinstance(text, str):
         raise RulesetError(f"a ruleset's text is needed here, not {type(text).__name__}.")
+    name = harmless(name)
     source = make_source(f"{name}.tables", text)
     return Ruleset(parse_document(source, name, None if folder is None else Path(folder).absolute()))
 

@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from tablesdsl import _limits
-from tablesdsl._errors import RulesetError, Span, noted, separately, suggestion, together
+from tablesdsl._errors import RulesetError, Span, separately, suggestion, together
 from tablesdsl._ir.provenance import UNMARKED, Provenance
 from tablesdsl._ir.rules import TOPICS
 from tablesdsl._resolve.blame import with_both_places
+from tablesdsl._resolve.clashes import one_of_each_name
 from tablesdsl._resolve.document import Document, marked_items
 from tablesdsl._resolve.readings import Reading
 from tablesdsl._resolve.scope import Scope, unknown_reading
@@ -87,7 +88,7 @@ class Variant:
                 )
             self._topic(found, _Context(topic, self.root, self.root.document, ()))
             entries += found
-        self.entries = _one_of_each_name(entries, self.faults)
+        self.entries = one_of_each_name(entries, self.faults)
         if self.faults and not self.lenient:
             raise together(self.faults)
 
@@ -312,24 +313,3 @@ def _with_donor(mark: Provenance | None, donor: Scope) -> Provenance | None:
     if mark and mark.standing == "borrowed" and not mark.donor:
         return replace(mark, donor=donor.document.name)
     return mark
-
-
-def _one_of_each_name(entries: list[Entry], faults: list[RulesetError]) -> list[Entry]:
-    """A later file's fact overrides an earlier one's; any other clash of names is a fault."""
-    kept: dict[str, Entry] = {}
-    for entry in entries:
-        rival = kept.setdefault(entry.name, entry)
-        if rival is entry:
-            continue
-        if not (entry.is_fact and rival.is_fact) or entry.rank == rival.rank:
-            rival, entry = sorted((rival, entry), key=lambda clashing: clashing.rank)
-            advice = f"Write 'replace {entry.name} with ...' to change it, or give this one another name."
-            if entry.is_fact or entry.node is rival.node:
-                advice = (
-                    "Say it once." if entry.rank == rival.rank else f"To mark it, write 'keep {entry.name}'."
-                )
-            twice = RulesetError(f"the rule '{entry.name}' is already given. {advice}", entry.span)
-            faults.append(noted(twice, "it is given here.", rival.span))
-        elif entry.rank > rival.rank:
-            kept[entry.name] = entry
-    return sorted(kept.values(), key=lambda entry: TOPICS.index(entry.topic))

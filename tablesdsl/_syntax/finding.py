@@ -51,6 +51,9 @@ def find_file(
         rf"(?i){re.escape(suffix)}(\.txt)?$", "", name.replace("\\", "/") if span else name
     )
 
+    if wanted == folder:  # no name at all
+        return None
+
     def usable(path: Path) -> bool:
         return is_file(path) and path.resolve() != other_than
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, partial
 from typing import Any, TypeAlias
 
@@ -33,7 +36,8 @@ class Parser:
             states = [self._table.first_state]
             lexer = Lexer(source, self.keywords, partial(self._accepts, states), offset)
             try:
-                tree = self._run(lexer, states)
+                with _collector_paused():
+                    tree = self._run(lexer, states)
             except RulesetError as fault:
                 runaway = runaway_text(lexer.words)
                 faults.append(runaway or fault)
@@ -92,6 +96,18 @@ class Parser:
 
     def _spelt(self, terminals: frozenset[str]) -> frozenset[str]:
         return frozenset(text for text, name in self.keywords.items() if name in terminals)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A tree has no cycles, and searching it for some as it grows doubles the time for a long file."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 def _reduce(reduction: Reduction, pieces: list[_Piece], ahead: Span) -> _Piece:

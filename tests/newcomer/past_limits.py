@@ -74,6 +74,8 @@ CASES = {
     "states": ("limit is 4", game(many("pieces may be sN", 5) + " " + after_throw(many("mark own pieces on 1 as sN", 5)))),
     "labels": ("limit is 7", game(after_throw(many("also play 1 as lN", 8)))),
     "numbers": ("limit is 32", game(after_throw("for each k in 1..1000 { also play k }"))),
+    "tests of a dossier": ("5,000 parts", {**game('evidence "a"'), "a.dossier":
+        "test t0 { 24 points } " + many("test tM { either { use tN } or { use tN } }", 60)}),
     "faults": ("20 faults or more", game("\ntopik x { }" * 50_000)),
     "unknown names": ("20 faults or more", game(many("define dN = eN", 3000))),
     "unknown rules": ("20 faults or more", game(f"topic dice {{ {many('use xN', 3000)} }}")),
@@ -82,7 +84,7 @@ CASES = {
 
 def said_of(files):
     for name, text in files.items():
-        Path(f"{name}.tables").write_text(text, encoding="utf-8")
+        Path(name if "." in name else f"{name}.tables").write_text(text, encoding="utf-8")
     said = io.StringIO()
     signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)  # which ends the process
     with contextlib.redirect_stdout(said), contextlib.redirect_stderr(said):

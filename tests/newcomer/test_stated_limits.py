@@ -42,10 +42,11 @@ def test_rules_nested_nearly_to_the_limit_can_be_explained_and_played():
     assert game._rules.fingerprint and str(tablesdsl.explain(game))
 
 
-def test_a_throw_with_too_many_plays_is_refused(monkeypatch):
-    monkeypatch.setattr(_limits, "SEARCH_STATES", 500)  # the true limit takes the reference engine a minute
+@pytest.mark.parametrize("limit", ["SEARCH_STATES", "PLAYS"])
+def test_a_throw_with_too_many_plays_is_refused(monkeypatch, limit):
+    monkeypatch.setattr(_limits, limit, 50)  # the true limits are slow to reach in the reference engine
     game = tablesdsl.parse("extends standard topic equipment { 6 dice }").game()
-    with pytest.raises(tablesdsl.LimitError, match="positions, which is the limit"):
+    with pytest.raises(tablesdsl.LimitError, match="more than"):
         game.plays(game.start(), [1, 2, 3, 4, 5, 6])
 
 
