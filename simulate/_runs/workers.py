@@ -74,7 +74,7 @@ class Workers:
             waiting = deque(itertools.islice(tasks, 4 * threads))
             while waiting:
                 index, future = waiting.popleft()
-                result = _result(future)
+                result = _result(future, bar)
                 if index not in failed:
                     if isinstance(result, TablesError):
                         failed.add(index)
@@ -103,7 +103,9 @@ class Workers:
         from tqdm import tqdm
 
         total = sum(plan.games for plan in plans) if isinstance(plans, Sequence) else None
-        return stack.enter_context(tqdm(total=total, unit=" games", unit_scale=True, leave=False, delay=0.3))
+        return stack.enter_context(
+            tqdm(total=total, unit=" games", unit_scale=True, leave=False, delay=0.3, miniters=0, smoothing=0)
+        )
 
 
 def _compile_drivers() -> None:
@@ -113,9 +115,10 @@ def _compile_drivers() -> None:
     drivers()
 
 
-def _result(future: Future[pd.DataFrame]) -> pd.DataFrame | TablesError:
+def _result(future: Future[pd.DataFrame], bar: Any) -> pd.DataFrame | TablesError:
     while not wait([future], timeout=0.2).done:  # on Windows, Ctrl-C does not end an endless wait
-        pass
+        if bar is not None:
+            bar.update(0)  # its clock runs, though a chunk takes long
     try:
         return future.result()
     except (StoreError, ClusterError):
