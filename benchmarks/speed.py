@@ -12,6 +12,7 @@ from measuring import COMMAND, Results, rates, run_command, seconds
 
 import simulate
 import tablesdsl
+from tablesdsl._native import linking
 
 ROUNDS, BUDGET = 5, 1.0
 
@@ -51,11 +52,12 @@ def threads(results: Results) -> None:
 
 
 def new_variants(results: Results) -> None:
-    """Each text is new to the process, and its rules differ, so that it is parsed and compiled afresh."""
+    """Each text is new to the process, and no machine code is kept, so that all is done afresh."""
     for name, most in (("backgammon", 50), ("emperador", 100)):
         waits = []
         for number in range(11):
             text = f"{tablesdsl.ruleset(name).text}\ntopic endings {{ rule stake: score {number + 4} }}"
+            linking.recent.clear()
             start = time.perf_counter()
             simulate.run(tablesdsl.parse(text), games=1)
             waits.append(1000 * (time.perf_counter() - start))

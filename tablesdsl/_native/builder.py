@@ -74,7 +74,6 @@ class Builder:
         ]
         linkage = "private " if private else ""
         self._heading = f"define {linkage}i64 @{name}({', '.join(map(typed, self.arguments))}) nounwind {{"
-        self.private = private
         self._count = 0
         self._blocks: list[_Block] = []
         self._block = self._new_block()

@@ -24,31 +24,31 @@ def bounded(value: Value, least: int, most: int) -> Value:
 
 
 class Module:
-    """The functions, constant tables and declarations of one piece of machine code."""
+    """One function that the drivers call, with the private functions and the tables that it uses."""
 
     def __init__(self) -> None:
+        self.name = ""
         self.functions: dict[str, Code] = {}
+        self.declarations: set[str] = set()
         self._tables: dict[bytes, Register] = {}
-        self._declarations: set[str] = set()
 
-    def function(self, name: str, parameters: str, private: bool = False) -> Code:
-        self.functions[name] = Code(self, name, parameters, private)
+    def function(self, name: str, parameters: str) -> Code:
+        """The first is the module's own. The others are named after it, so that modules can be joined."""
+        is_private, self.name = bool(self.name), self.name or name
+        self.functions[name] = Code(
+            self, f"{self.name}.{name}" if is_private else name, parameters, is_private
+        )
         return self.functions[name]
 
     def table(self, data: bytes) -> Register:
-        return self._tables.setdefault(data, Register(f"@table{len(self._tables)}", "ptr", 0))
-
-    def declare(self, declaration: str) -> None:
-        self._declarations.add(f"declare {declaration}")
+        return self._tables.setdefault(data, Register(f"@{self.name}.table{len(self._tables)}", "ptr", 0))
 
     def text(self) -> str:
         tables = (
             f'{name} = private constant [{len(data)} x i8] c"\\{data.hex(chr(92))}", align 64'
             for data, name in self._tables.items()
         )
-        return "\n".join(
-            [*tables, *sorted(self._declarations), *(code.text() for code in self.functions.values())]
-        )
+        return "\n".join([*tables, *(code.text() for code in self.functions.values())])
 
 
 class Code(Builder):
@@ -164,7 +164,7 @@ class Code(Builder):
         return value if value.type == type else self.pure(type, f"trunc {typed(value)} to {type}", value)
 
     def intrinsic(self, name: str, type: str, *operands: Value) -> Value:
-        self.module.declare(f"{type} @llvm.{name}({', '.join(map(type_of, operands))})")
+        self.module.declarations.add(f"declare {type} @llvm.{name}({', '.join(map(type_of, operands))})")
         return self.pure(type, f"call {type} @llvm.{name}({', '.join(map(typed, operands))})", *operands)
 
     # ---- Masks
@@ -286,4 +286,6 @@ class Code(Builder):
         self.perform(f"store {typed(value)}, {typed(address)}, align 1")
 
     def call(self, name: str, *arguments: Value, writes: tuple[str, ...] = ()) -> Value:
-        return self.perform(f"call i64 @{name}({', '.join(map(typed, arguments))})", "i64", writes)
+        return self.perform(
+            f"call i64 @{self.module.name}.{name}({', '.join(map(typed, arguments))})", "i64", writes
+        )

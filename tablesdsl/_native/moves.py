@@ -108,7 +108,7 @@ def _allowed(m: expressions.Moment, move: MoveRule, conditions: list[x.Expr]) ->
 def can_play(record: Record, side: Value, ability: str, die: Value | None, supposing: bool) -> Value:
     name = f"{'could' if supposing else 'can'}_{ability.replace(' ', '_')}_{'any' if die is None else 'one'}"
     if name not in record.target.module.functions:
-        function = record.target.module.function(name, "pii", private=True)
+        function = record.target.module.function(name, "pii")
         _write_can_play(Record(record.target, function), ability, die is None, supposing)
     return record.code.compare("!=", record.code.call(name, record.pointer, side, die or 0), 0)
 

@@ -10,6 +10,7 @@ from tablesdsl._ir.rules import Rules
 from tablesdsl._native import actions, judging, turns
 from tablesdsl._native.code import Module
 from tablesdsl._native.layout import Layout
+from tablesdsl._native.linking import link
 from tablesdsl._native.machine import MachineCode
 from tablesdsl._native.record import Target
 from tablesdsl._reference.plays import Engine
@@ -20,7 +21,7 @@ class Program:
         self.rules = rules
         self.layout = Layout(rules)
         self._masks = masks
-        self._parts: dict[str, MachineCode] = {}
+        self._parts: dict[str, dict[str, MachineCode]] = {}
         self._lock = threading.Lock()
 
     @cached_property
@@ -31,17 +32,12 @@ class Program:
         """The addresses, by name, of the functions for a part that `_writers` names."""
         with self._lock:
             if part not in self._parts:
-                module = self.module(part)
-                names = [name for name, code in module.functions.items() if not code.private]
-                self._parts[part] = MachineCode(module.text(), names)
-            return self._parts[part].addresses
+                self._parts[part] = link([self._write(write, part) for write in self._writers(part)])
+            return {name: code.addresses[name] for name, code in self._parts[part].items()}
 
-    def module(self, part: str) -> Module:
-        target = Target(
-            self.rules, self.layout, self.reference, Module(), self._masks, watching=part == "watching"
-        )
-        for write in self._writers(part):
-            write(target)
+    def _write(self, write: Callable[[Target], None], part: str) -> Module:
+        target = Target(self.rules, self.layout, self.reference, Module(), self._masks, part == "watching")
+        write(target)
         return target.module
 
     def _writers(self, part: str) -> Sequence[Callable[[Target], None]]:

@@ -15,7 +15,7 @@ _QUEUE = ("queue", "tokens", "left")
 
 def add(record: Record, value: Value, times: Value, group: Value, flags: Value) -> None:
     if "add_token" not in record.target.module.functions:
-        function = record.target.module.function("add_token", "ppiiii", private=True)
+        function = record.target.module.function("add_token", "ppiiii")
         _write_add(Record(record.target, function, function.arguments[1]))
     record.code.call("add_token", record.pointer, record.notes, value, times, group, flags, writes=_QUEUE)
 
