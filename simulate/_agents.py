@@ -8,6 +8,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
 from tablesdsl._errors import TablesError, suggestion
+from tablesdsl._syntax.lexer import folded
 
 if TYPE_CHECKING:
     from tablesdsl import Game, Play, Position
@@ -39,11 +40,11 @@ class Agent:
     zeal: int = _USUAL_ZEAL
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "kind", str(self.kind).strip().casefold())
+        object.__setattr__(self, "kind", folded(str(self.kind).strip()))
         for field in ("plays_for", "when_behind"):
             given = getattr(self, field)
             names = [given] if isinstance(given, str) else given
-            object.__setattr__(self, field, tuple(sorted({str(name).strip().casefold() for name in names})))
+            object.__setattr__(self, field, tuple(sorted({folded(str(name).strip()) for name in names})))
         if self.kind not in KINDS:
             raise AgentError(f"there is no agent '{self.kind}'.{suggestion(self.kind, KINDS)}")
         if not isinstance(self.zeal, int) or not 0 <= self.zeal <= _MOST_ZEAL:
@@ -109,7 +110,7 @@ def one_agent(agent: OneAgent) -> Player:
         return agent
     if callable(agent):
         return PythonAgent(agent)
-    kind, *parts = (part.strip().casefold() for part in str(agent).split("+"))
+    kind, *parts = (folded(part.strip()) for part in str(agent).split("+"))
     zeals = [part.removeprefix(_ZEAL) for part in parts if part.startswith(_ZEAL)]
     if len(zeals) > 1 or not all(zeal.isdecimal() and len(zeal) < 9 for zeal in zeals):
         raise AgentError(f"in '{agent}', give zeal once, as a whole number of pips: zeal={_USUAL_ZEAL}.")

@@ -52,7 +52,8 @@ def _dispatch(words: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="tablesdsl",
         description="Write reconstructions of tables games as text, play them, and compare the readings.",
-        epilog="A RULESET is a name from 'tablesdsl list' or a path, perhaps with readings: NAME:reading=value,...",
+        epilog="A RULESET is a name from 'tablesdsl list' or a path, perhaps with readings: "
+        "NAME:reading=value,...",
     )
     parser.add_argument("--version", action="version", version=f"tablesdsl {tablesdsl.__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)

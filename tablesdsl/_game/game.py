@@ -91,7 +91,7 @@ class Game:
         )
 
     def apply(self, position: Position, move: Move | tuple[int | str, int | str, int]) -> Position:
-        """The position after a move, or a (source, target, die). What cannot be played after it is given up."""
+        """The position after a move, or a (source, target, die). What then cannot be played is given up."""
         if isinstance(move, tuple | list) and len(move) == 3:
             move = Move(*move)
         if not isinstance(move, Move):
@@ -145,7 +145,7 @@ class Game:
         return Possible(self._engine)
 
     def _state_of(self, position: Position) -> State:
-        """A copy of the position's state. One from another variant is carried over by board point and name."""
+        """A copy of the position's state. One from another variant is carried over by point and name."""
         if not isinstance(position, Position):
             raise PositionError("this is not a position. Make one with game.start() or game.position(...).")
         if position._game == self:

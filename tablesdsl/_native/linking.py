@@ -1,4 +1,4 @@
-"""Gives functions their machine code. Variants of one ruleset share most functions, so recent ones are kept."""
+"""Gives functions their machine code. Variants share most functions, so recent ones are kept."""
 
 from __future__ import annotations
 
