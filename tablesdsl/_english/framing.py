@@ -12,6 +12,7 @@ from tablesdsl._ir.effects import Transfer
 from tablesdsl._ir.expressions import EndPiece, Pieces, Side, Zone, walk
 from tablesdsl._ir.expressions import Known as Fact
 from tablesdsl._ir.rules import TOPICS, Rule, Rules
+from tablesdsl._lower.facts import has_equipment
 
 PROGRESS = "progress"
 HEADINGS = {
@@ -55,7 +56,8 @@ def what_is_known(topics: Collection[str], holes: Collection[str], known: Known)
 
 def of_topic(topic: str, known: Known, is_unknown: bool) -> list[str]:
     """The sentences that go before a topic's rules."""
-    rules, is_whole = known.rules, not known.setting.variant.holes
+    rules, variant = known.rules, known.setting.variant
+    is_whole = not variant.holes and has_equipment(variant.entries)  # a library may just lack a fact
     match topic:
         case "equipment" if is_whole:
             return ["There are two players, White and Black.", *_holdings(rules), *_states(rules)]

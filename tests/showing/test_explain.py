@@ -153,3 +153,9 @@ def test_the_command(command, tmp_path):
 def test_games_and_rulesets_show_their_rules_in_a_notebook():
     assert "<svg" in tablesdsl.load("emperador")._repr_html_()
     assert "Unknown" in tablesdsl.ruleset("tavlej")._repr_html_()
+
+
+@pytest.mark.parametrize("topic", ["equipment", "routes", "setup"])
+def test_a_library_that_lacks_a_fact_is_explained_as_far_as_it_goes(topic):
+    library = tablesdsl.parse(f'library "x" extends standard topic {topic} {{ drop all }}')
+    assert "borne off" in " ".join(str(tablesdsl.explain(library)).split())
