@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import lru_cache
 
 from simulate._reports.blocks import Block, Finding, Findings, Table
@@ -27,12 +26,14 @@ def digest(variants: Iterable[tuple[Ruleset, Mapping[str, str]]]) -> list[Block]
         except TablesError as fault:
             faults.append(f"The dossier of {ruleset.name} could not be read: {fault}")
             continue
-        # The report has already said so of a variant that cannot be played.
-        with suppress(TablesError):
-            if dossier:
-                game = ruleset.game(readings)
-                judged[spec_of(ruleset, game.label)] = game, dossier, _failed(dossier, game)
-    return [*(_blocks(list(judged.values())) if judged else ()), *dict.fromkeys(faults)]
+        if dossier is None or (game := _game_of(ruleset, readings)) is None:
+            continue
+        try:
+            judged[spec_of(ruleset, game.label)] = game, dossier, _failed(dossier, game)
+        except TablesError as fault:
+            faults.append(f"The claims could not be tried on {game.label}: {fault}")
+    blocks = _blocks(list(judged.values()), is_complete=not faults) if judged else ()
+    return [*dict.fromkeys(faults), *blocks]
 
 
 def digest_of_changes(design: Design) -> list[Block]:
@@ -43,12 +44,19 @@ def digest_of_changes(design: Design) -> list[Block]:
     return digest((ruleset, baseline | change) for change in [{}, *changes])
 
 
+def _game_of(ruleset: Ruleset, readings: Mapping[str, str]) -> Game | None:
+    try:
+        return ruleset.game(readings)
+    except TablesError:  # the report has already said that this variant cannot be played
+        return None
+
+
 @lru_cache(maxsize=256)
 def _failed(dossier: Dossier, game: Game) -> list[Verdict]:
     return [verdict for verdict in judge(dossier, game) if verdict.verdict == FAILS]
 
 
-def _blocks(judged: Sequence[tuple[Game, Dossier, list[Verdict]]]) -> Iterator[Block]:
+def _blocks(judged: Sequence[tuple[Game, Dossier, list[Verdict]]], is_complete: bool) -> Iterator[Block]:
     first = judged[0][0].ruleset
     more = Finding(
         "For the positions, the claims about play, and every combination of readings:",
@@ -56,7 +64,8 @@ def _blocks(judged: Sequence[tuple[Game, Dossier, list[Verdict]]]) -> Iterator[B
     )
     failing = {dossier: None for _, dossier, failed in judged if failed}
     if not failing:
-        yield "No variant with a dossier fails a claim about rules or positions."
+        which = "variant" if is_complete else "other variant"
+        yield f"No {which} with a dossier fails a claim about rules or positions."
         return
     rows = [[game.label, ", ".join(v.claim.id for v in failed) or "none"] for game, _, failed in judged]
     caption = "Each variant against its dossier's claims about rules and positions."

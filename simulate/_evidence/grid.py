@@ -38,6 +38,12 @@ class Cell:
     def stands(self) -> bool:
         return not self.fault and FAILS not in self.verdicts.values()
 
+    @property
+    def play_fault(self) -> str:
+        """Why a test of play could not be tried, if one could not."""
+        untried = (figures for test, figures in self.measured.items() if self.passes(test) == NOT_TESTABLE)
+        return next((measured.fault for figures in untried for measured in figures), "")
+
     def passes(self, test: PlayTest, threshold: float | None = None) -> str:
         return best(measured.verdict(threshold) for measured in self.measured.get(test, ()))
 

@@ -22,6 +22,7 @@ from simulate._runs.plan import make_plan
 from simulate._runs.workers import Workers
 from simulate._stats.intervals import Estimate
 from simulate._stats.result import Result
+from simulate._stats.study import flattened
 from tablesdsl._dossier.model import Dossier, PlayTest
 from tablesdsl._dossier.verdicts import FAILS, UNDECIDED, Trying, Verdict
 from tablesdsl._errors import TablesError
@@ -47,9 +48,7 @@ def evidence(
     `without` leaves out the claims that have no witness but of these kinds. `all_readings` also tries every
     combination of the readings that are not named. `games` are played for each figure of a test of play.
     """
-    sources = (
-        list(rulesets) if isinstance(rulesets, Iterable) and not isinstance(rulesets, str) else [rulesets]
-    )
+    sources = flattened([rulesets])
     if not sources:
         raise TablesError("give at least one ruleset to hold against its evidence.")
     if games is None:

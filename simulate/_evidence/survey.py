@@ -77,7 +77,7 @@ class Survey:
         self.candidates = [row for row in self.rows if row.survives]  # before any game is played
         if playing:
             self._play(playing)
-        self.is_played = any(cell.measured for row in self.candidates for cell in row.cells)
+        self.is_played = any(any(cell.measured.values()) for row in self.candidates for cell in row.cells)
         self.survivors = [row for row in self.candidates if row.survives]
 
     def name(self, grid: Grid, part: Part) -> str:

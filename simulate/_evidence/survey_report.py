@@ -37,7 +37,7 @@ def variant_table(survey: Survey) -> pd.DataFrame:
             "survives": row.survives,
             "fails": ", ".join(survey.claims(row, FAILS)),
             "undecided": ", ".join(survey.claims(row, UNDECIDED)),
-            "fault": next((cell.fault for cell in row.cells if cell.fault), ""),
+            "fault": next(filter(None, (cell.fault or cell.play_fault for cell in row.cells)), ""),
         }
         for row in survey.rows
     )
@@ -73,7 +73,7 @@ def readings_table(survey: Survey) -> Iterator[Table]:
             right=range(2, 2 + len(groups)),
             note="Passing variants fail no claim about rules or positions. A claim counts against a value if "
             "it fails there, and holds when that reading alone is changed."
-            + " A number in brackets is one of a claim's tests of play."
+            + " A number in brackets is one of a claim's tests of play, tried only on the passing variants."
             * survey.is_played,
             keys=2,
         )
@@ -113,6 +113,11 @@ def _notes(survey: Survey) -> Iterator[Finding | str]:
             yield f"The ruleset {name} has no {listing(lacking, 'or')}, and there it takes its own default."
         if faults := [cell.fault for cell in grid.cells.values() if cell.fault]:
             yield f"Ruled out as faulty: {counted(len(faults), 'variant')} of {name}. One: {faults[0]}"
+        if faults := [cell.play_fault for cell in grid.cells.values() if cell.play_fault]:
+            yield (
+                f"Not ruled out, though a claim about play was never tried: {counted(len(faults), 'variant')}"
+                f" of {name}. In one, {faults[0]}"
+            )
 
 
 def survivors_table(survey: Survey) -> Table:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from tablesdsl._errors import RulesetError
@@ -80,23 +81,22 @@ def holds(finding: Node, position: Position, thrower: str) -> bool:
     return bool(game._engine.meaning.of(condition)(Moment(position._state, COLOURS.index(thrower))))
 
 
+def pile_words(places: Mapping[str, Any], state: str = "") -> list[str]:
+    """One side of `Position.to_dict` in the words of an example, such as '2 pinned on 8'."""
+    names = {"bar": "on the bar", "hand": "in hand", "off": "off"}
+    words = []
+    for place, held in places.items():
+        if isinstance(held, dict):
+            words += pile_words(held, f"{place} ")
+        elif held:
+            words.append(f"{held} {state}{names.get(place, f'on {place}')}")
+    return words
+
+
 def describe(position: Position) -> str:
     """A position in the words of an example."""
-
-    def piles(places: dict[str, Any], state: str = "") -> list[str]:
-        names = {"bar": "on the bar", "hand": "in hand", "off": "off"}
-        return [
-            pile
-            for place, count in places.items()
-            for pile in (
-                piles(count, f"{place} ")
-                if isinstance(count, dict)
-                else [f"{count} {state}{names.get(place, f'on {place}')}"] * bool(count)
-            )
-        ]
-
     sides = [
-        f"{colour} has {', '.join(piles(side)) or 'none'}" for colour, side in position.to_dict().items()
+        f"{colour} has {', '.join(pile_words(side)) or 'none'}" for colour, side in position.to_dict().items()
     ]
     state = str(position.outcome or f"{position.mover} throws next") if not position.pending else ""
     return "; ".join(filter(None, [*sides, state]))

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from tablesdsl._checks.findings import pieces_of
+from tablesdsl._checks.findings import pieces_of, pile_words
 from tablesdsl._errors import listing
 from tablesdsl._game.game import Game
 from tablesdsl._game.placing import read_throw
@@ -89,9 +89,7 @@ class Facts:
         start = self.game.start().to_dict()
         for colour, wanted in pieces_of(test, self.game).items():
             if (found := _by_place(start[colour])) != _by_place(wanted):
-                names = {"bar": "on the bar", "hand": "in hand", "off": "off"}
-                piles = (f"{count} {names.get(place, f'on {place}')}" for place, count in found.items())
-                return f"{colour} starts with {listing(piles)}"
+                return f"{colour} starts with {listing(pile_words(found))}"
         return None
 
     def begins(self, test: Node) -> str | None:

@@ -17,6 +17,7 @@ from tablesdsl._syntax.tree import Node
 
 HOLDS, FAILS, UNDECIDED, NOT_TESTABLE = "holds", "fails", "undecided", "not testable"
 _WORST_FIRST = (FAILS, UNDECIDED, NOT_TESTABLE, HOLDS)
+_UNKNOWN = "the ruleset leaves this unknown."
 
 
 @dataclass(frozen=True)
@@ -106,10 +107,11 @@ class Bench:
                 yield from self._either(alternatives)
             case OnlyWith(count, tests):
                 try:
-                    applies = self._facts.stated(Dice).count == count
+                    dice = self._facts.stated(Dice)
                 except Unknown:
-                    applies = False
-                yield from self.tried(tests) if applies else ()
+                    yield Trying(f"with {count} dice", "rules", NOT_TESTABLE, _UNKNOWN)
+                else:
+                    yield from self.tried(tests) if dice.count == count else ()
             case PlayTest():
                 return
 
@@ -145,7 +147,7 @@ class Bench:
                     met, verdict=FAILS, detail=at, position=trial.thrown.get(unmet.position, unmet.position)
                 )
         except Unknown:
-            return replace(met, verdict=NOT_TESTABLE, detail="the ruleset leaves this unknown.")
+            return replace(met, verdict=NOT_TESTABLE, detail=_UNKNOWN)
         except RulesetError as misfit:  # the text was checked when read, so it is this game that differs
             return replace(met, verdict=FAILS, detail=f"it cannot occur in this game: {misfit.message}")
         except PositionError as misfit:

@@ -141,3 +141,30 @@ def test_a_faulty_variant_is_ruled_out_and_named(written):
     found = simulate.evidence(path, all_readings=True)
     assert list(found.variants["survives"]) == [True, True, False]
     assert "nothing_such" in found.variants["fault"][2]
+
+
+def test_a_survivor_whose_games_could_not_be_played_is_said_to_be_untried(written, monkeypatch):
+    def refuse(self, plans):
+        return ((index, tablesdsl.TablesError("too many plays.")) for index in range(len(plans)))
+
+    monkeypatch.setattr("simulate._runs.workers.Workers.chunks", refuse)
+    path = written(in_play("the share of draws with random is at least 50%"), ONE_THROW)
+    found = simulate.evidence(path, all_readings=True, games=10)
+    assert "a claim about play was never tried: 4 variants of mine" in " ".join(str(found).split())
+    assert set(found.variants["fault"]) == {"the games could not be played: too many plays."}
+
+
+def test_a_fragment_is_not_said_to_have_been_played(written):
+    path = written(in_play("the share of draws with random is at least 50%"), "topic landing unknown")
+    assert "were played" not in " ".join(str(simulate.evidence(path, all_readings=True)).split())
+
+
+def test_a_test_for_so_many_dice_is_open_while_the_dice_are_unknown(written):
+    path = written(
+        'claim F1 text "x" { white travels 1..24   with 3 dice { 15 pieces } }', "topic equipment unknown"
+    )
+    (claim,) = simulate.evidence(path).to_dict()["claims"]
+    assert (claim["verdict"], claim["detail"]) == (
+        "not testable",
+        "with 3 dice: the ruleset leaves this unknown.",
+    )

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from simulate._cli.main import main
+from tablesdsl import TablesError
 
 LUDII = "emperador:entry=optional,doubling=anywhere,bear_off=any_time,prime=none,tie=neither_moves"
 
@@ -93,3 +94,14 @@ def test_compare_and_sweep_name_the_claims_that_a_variant_fails(call):
     text = call("compare", "irish", "irish:bear_off=any_time", "--games", 20)
     assert "irish none irish:bear_off=any_time F7" in text
     assert "irish:bear_off=any_time F7" in call("sweep", "irish", "--readings", "bear_off", "--games", 20)
+
+
+def test_compare_does_not_pass_claims_that_it_could_not_try(call, monkeypatch):
+    def failed(dossier, game):
+        if game.readings["bear_off"] == "any_time":
+            raise TablesError("too many plays.")
+        return []
+
+    monkeypatch.setattr("simulate._evidence.digest._failed", failed)
+    text = call("compare", "irish", "irish:bear_off=any_time", "--games", 5)
+    assert "could not be tried on irish:bear_off=any_time: too many plays. No other variant" in text
