@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from simulate._reports.sheets import writing_rows
+    from simulate._reports.row_files import writing_rows
     from simulate._stats.comparison import compare
 
     agents = ",".join(args.agents or ["random"])

@@ -11,6 +11,7 @@ from tablesdsl._game.loading import library
 from tablesdsl._game.ruleset import Ruleset
 from tablesdsl._resolve.document import STATES
 from tablesdsl._syntax.finding import loosely
+from tablesdsl._syntax.lexer import folded
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +43,7 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _is_wanted(ruleset: Ruleset, args: argparse.Namespace) -> bool:
-    date, place = ruleset.date, loosely(str(ruleset.place))
+    date, place = ruleset.date, loosely(str(ruleset.place or ""))
     about = loosely(" ".join([ruleset.name, ruleset.title, place, *ruleset.sources]))
     return (
         all(loosely(word) in about for word in args.words)
@@ -51,7 +52,7 @@ def _is_wanted(ruleset: Ruleset, args: argparse.Namespace) -> bool:
         and (args.before is None or (date is not None and date.first <= args.before))
         and args.state in (None, ruleset.state)
         and (ruleset.playable or not args.playable)
-        and (args.reading is None or args.reading.casefold() in ruleset.readings)
+        and (args.reading is None or folded(args.reading) in ruleset.readings)
     )
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from string import Template
 
 from simulate._files import write_atomically
+from simulate._stats.recipe import command
 from tablesdsl._errors import TablesError, harmless
 from tablesdsl._game.loading import open_with_readings
 from tablesdsl._game.ruleset import Ruleset
@@ -37,10 +38,9 @@ def execute(args: argparse.Namespace) -> int:
         model, chosen = open_with_readings(args.like)
         text, is_playable = "\n".join(_like(title, model, chosen, path.parent)) + "\n", not model.holes
     write_atomically(path, text)
-    typed = str(path) if re.fullmatch(r"[\w./\\-]+", str(path)) else f'"{path}"'
     print(f"Wrote {path}. Open it in a text editor, then try:")
-    for command in ("check", "explain", "run" if is_playable else "reconstruct"):
-        print(f"  tablesdsl {command} {typed}")
+    for verb in ("check", "explain", "run" if is_playable else "reconstruct"):
+        print("  " + command(["tablesdsl", verb, str(path)]))
     return 0
 
 

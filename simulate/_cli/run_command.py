@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from simulate._reports.sheets import writing_rows
+    from simulate._reports.row_files import writing_rows
     from simulate._runs.workers import Workers
     from simulate._stats.playing import Trial, Variant, play
 

@@ -9,6 +9,7 @@ import tablesdsl
 from simulate._cli import results
 from simulate._cli.options import add_play_options, play_options, whole_number
 from simulate._cli.output import warn
+from tablesdsl._syntax.lexer import folded
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from simulate._reports.sheets import writing_rows
+    from simulate._reports.row_files import writing_rows
     from simulate._stats.sweeps import sweep
 
     results.check_destinations(args)
@@ -49,7 +50,7 @@ def execute(args: argparse.Namespace) -> int:
 
 def _readings(text: str, ruleset: str) -> dict[str, list[str]]:
     known, chosen = tablesdsl.ruleset(ruleset).readings, {}
-    for item in filter(str.strip, text.casefold().split(",")):
+    for item in filter(str.strip, folded(text).split(",")):
         name, _, values = (part.strip() for part in item.partition("="))
         chosen[name] = values.split("/") if values or name not in known else list(known[name].values)
     return chosen

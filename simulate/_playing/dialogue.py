@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import re
-import shlex
 import sys
 from contextlib import suppress
 from typing import TextIO
@@ -15,6 +14,7 @@ from simulate._playing.objections import Objections
 from simulate._playing.saving import SaveFile
 from simulate._playing.sitting import HUMAN, Sitting, Step
 from simulate._replays.transcript import UNFINISHED_WORDS, moves_words
+from simulate._stats.recipe import command
 from tablesdsl import Move, TablesError
 from tablesdsl._diagrams.positions import outcome_words, position_scene, status, throw_words
 from tablesdsl._diagrams.text import draw_text
@@ -187,9 +187,8 @@ class Dialogue:
         except TablesError:
             print(f"\nCopy this into a file, for --resume:\n{self._file.text()}", file=self._out)
             raise
-        path = str(self._file.path)
-        quoted = f'"{path}"' if sys.platform == "win32" else shlex.quote(path)
-        print(f"\nThe game is saved. Go on with: tablesdsl play --resume {quoted}", file=self._out)
+        resume = command(["tablesdsl", "play", "--resume", str(self._file.path)])
+        print(f"\nThe game is saved. Go on with: {resume}", file=self._out)
 
     def _draw(self) -> None:
         position = self._sitting.position

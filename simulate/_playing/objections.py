@@ -17,8 +17,7 @@ from tablesdsl._english.rules import Said, say_rules
 from tablesdsl._english.words import sentence
 from tablesdsl._errors import listing
 from tablesdsl._ir.clauses import COLOURS, MoveRule
-from tablesdsl._ir.effects import GiveNumbers
-from tablesdsl._ir.expressions import Zone, walk
+from tablesdsl._ir.expressions import Zone
 
 _MOST_NUMBERS = 8  # with more to play, only single moves are explained
 
@@ -66,21 +65,9 @@ class Objections:
             try:
                 self._game.apply(position, move)
             except IllegalMoveError as refusal:
-                if not _must_wait(position, move):
-                    yield from [(move, refusal.rule)] if refusal.rule else []
-                elif self._leads(position, move):
-                    yield from ((move, rule) for rule in self._ordering_rules())
-
-    def _ordering_rules(self) -> list[str]:
-        """Those that make one number wait for another."""
-        return [
-            hook.rule
-            for hook in self._game._rules.hooks("throw")
-            if any(
-                isinstance(part, GiveNumbers) and part.sequence in ("then", "afterwards")
-                for part in walk(hook)
-            )
-        ]
+                # That a number must wait is no reason, if it would not take the piece there anyway.
+                if refusal.rule and (self._leads(position, move) or not _must_wait(position, move)):
+                    yield move, refusal.rule
 
     def _stages(self, start: Position, hop: Hop) -> list[tuple[Position, Move]]:
         """The single moves by which the piece might have made its way."""

@@ -43,9 +43,9 @@ def as_csv(table: Table) -> str:
     return marked(text.getvalue())
 
 
-def marked(text: str) -> str:
+def marked(text: str, to_come: str = "") -> str:
     """Excel reads a CSV file as UTF-8 only if it begins with a byte order mark."""
-    return text if text.isascii() else f"\ufeff{text}"
+    return text if text.isascii() and to_come.isascii() else f"\ufeff{text}"
 
 
 def as_picture(figure: matplotlib.figure.Figure, form: str) -> bytes:

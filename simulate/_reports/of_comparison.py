@@ -29,7 +29,7 @@ def comparison_report(comparison: Comparison) -> Report:
     played = f"{counted(runs[0].games, 'game')} each of {listing(comparison._by_agents)} play"
     report = Report(f"Comparison of {title}", f"{played}, {method.conditions(runs[0], comparison.seed)}")
     report.add("Not played", parts.failure_findings(comparison.failures), brief=True)
-    report.add("Findings", *findings(comparison), brief=True)
+    report.add("Findings", *findings(comparison), parts.stopped_caution(runs), brief=True)
     report.add("Conclusions that change with the players", changes_with_agents(comparison), brief=True)
     report.add("Verdicts", parts.verdicts_by_kind(runs), brief=True)
     report.add(parts.IDLE, parts.idle_rules(runs), brief=True)

@@ -43,7 +43,7 @@ def sweep_report(sweep: Sweep) -> Report:
     played = f"{size} combinations, {counted(run.games, 'game')} each of {run._recipe.players} play"
     report = Report(f"The readings of {design.base.label}", f"{played}, {method.conditions(run, sweep.seed)}")
     report.add("Not played", parts.failure_findings(sweep.failures), brief=True)
-    report.add("Findings", findings(sweep), brief=True)
+    report.add("Findings", findings(sweep), parts.stopped_caution(sweep.summaries), brief=True)
     report.add("Verdicts", parts.verdicts_by_kind(sweep.summaries, most_named=4), brief=True)
     report.add(parts.IDLE, parts.idle_rules(sweep.summaries), brief=True)
     report.add("Evidence", *digest_of_changes(design), brief=True)

@@ -40,6 +40,22 @@ def plot(name: str, caption: str, *arguments: Any, file: str = "") -> Figure:
     return Figure(file or name, caption, draw)
 
 
+def stopped_caution(summaries: Sequence[Summary]) -> str:
+    """To go with findings on length, which the turn limit may have shaped."""
+    if not (stopped := sum(summary._stopped for summary in summaries)):
+        return ""
+    return (
+        f"The turn limit stopped {counted(stopped, 'game')}. Each counts with the turns and hits that it had"
+        " by then, so those means, and the differences between them, depend on the limit."
+    )
+
+
+def run_labels(summaries: Sequence[Summary]) -> list[str]:
+    """Each run's variant, and its agents too unless all have the same."""
+    several = len({summary.agents for summary in summaries}) > 1
+    return [f"{s.ruleset}, {s._recipe.players}" if several else s.ruleset for s in summaries]
+
+
 def verdict_finding(verdict: Verdict) -> Finding:
     lead = f"{verdict.title}{' (serious)' * verdict.serious}:"
     return _cited(verdict, lead)
@@ -68,6 +84,7 @@ def verdicts_by_kind(summaries: Sequence[Summary], most_named: int = 20) -> Find
     for summary in summaries:
         for v in summary.verdicts:
             kinds.setdefault((not v.serious, list(TITLES).index(v.kind), v.about), []).append((summary, v))
+    label_of = dict(zip(summaries, run_labels(summaries), strict=True))
     found = []
     for _, cases in sorted(kinds.items()):
         names = list(dict.fromkeys(summary.ruleset for summary, _ in cases))
@@ -75,10 +92,14 @@ def verdicts_by_kind(summaries: Sequence[Summary], most_named: int = 20) -> Find
         everyone = len({run.ruleset for run in summaries})
         which = f"{len(names):,} of {everyone:,} variants"
         which += f": {listing(names)}." if 1 < len(names) <= most_named and len(names) < everyone else "."
-        example = _cited(verdict, f"{summary.ruleset}:")
+        example = _cited(verdict, f"{label_of[summary]}:")
         about = f", {verdict.about}" if verdict.about else ""
         found.append(Finding(which, f"{verdict.title}{about}{' (serious)' * verdict.serious}:", [example]))
-    return Findings(found or ["Nothing wrong was found with any variant."])
+    found = found or [Finding("Nothing wrong was found with any variant.")]
+    if unjudged := list(dict.fromkeys(run.ruleset for run in summaries if run._with_choices is None)):
+        which = listing(unjudged) if len(unjudged) <= most_named else counted(len(unjudged), "variant")
+        found.append(Finding(f"Whether the players have real choices could not be judged for {which}."))
+    return Findings(found)
 
 
 def idle_rules(summaries: Sequence[Summary], most_named: int = 4) -> Findings | None:
@@ -117,8 +138,7 @@ def side_by_side(
 ) -> Table:
     """Runs against metrics. Whichever are fewer go across the page."""
     shown = list(metrics)
-    several = len({summary.agents for summary in summaries}) > 1
-    labels = [f"{s.ruleset}, {s._recipe.players}" if several else s.ruleset for s in summaries]
+    labels = run_labels(summaries)
     cells = [[estimate_text(m, summary._estimate(m.name)) for m in shown] for summary in summaries]
     if len(summaries) <= 4 < len(shown):
         header = ["Metric", *labels]

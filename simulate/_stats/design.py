@@ -15,6 +15,7 @@ from simulate._stats.study import checked_seed
 from tablesdsl._errors import LimitError, TablesError, suggestion
 from tablesdsl._game.loading import Loadable, open_with_readings
 from tablesdsl._resolve.readings import choose
+from tablesdsl._syntax.lexer import folded
 
 Chosen: TypeAlias = str | Iterable[str] | Mapping[str, Iterable[object]] | None
 
@@ -85,7 +86,7 @@ def _levels(source: Loadable, base: Variant, readings: Chosen) -> dict[str, tupl
         readings = readings.split(",")
     levels = {}
     for asked in readings:
-        name = str(asked).strip().casefold()
+        name = folded(str(asked).strip())
         if name not in known:
             raise TablesError(f"{base.ruleset.name} has no reading '{asked}'.{suggestion(name, known)}")
         wanted = readings[asked] if isinstance(readings, Mapping) else known[name].values

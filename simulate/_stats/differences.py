@@ -36,8 +36,8 @@ def compared_metrics(summaries: Sequence[Summary]) -> list[Metric]:
     endings = dict.fromkeys(f"ending.{name}" for summary in summaries for name in summary._tally.endings)
     names = [name for name in endings if 0 < sum(summary._tally.count(name) for summary in summaries) < games]
     names += [name for name in _COMPARED if all(name in summary._tally.sums for summary in summaries)]
-    if not any("black_first" in summary._tally.examples for summary in summaries):
-        names.remove("first_share")  # White always begins, so this is White's share again
+    if not {"white_first", "black_first"} <= {kind for run in summaries for kind in run._tally.examples}:
+        names.remove("first_share")  # one colour always begins, so this is that colour's share again
     return [metric(name) for name in names]
 
 

@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from simulate._reports.blocks import printable
-from simulate._reports.parts import MOST_PLOTTED
+from simulate._reports.parts import MOST_PLOTTED, run_labels
 from simulate._stats.summary import Summary
 from tablesdsl._errors import TablesError
 
@@ -103,9 +103,7 @@ def runs_of(result: Runs) -> tuple[list[Summary], list[str]]:
         raise TablesError(
             f"a plot takes 1 to {MOST_PLOTTED} runs, not {len(runs):,}: choose from .summaries."
         )
-    if len({run.agents for run in runs}) == 1:
-        return runs, [run.ruleset for run in runs]
-    return runs, [f"{run.ruleset}, {run._recipe.players}" for run in runs]
+    return runs, run_labels(runs)
 
 
 def require(runs: Sequence[Summary], name: str, family: str) -> None:

@@ -59,7 +59,9 @@ def test_list_gives_every_ruleset_with_its_readings(capsys):
         (["--playable", "--place", "china"], {"tsun-ki"}),
         (["--reading", "prime"], {"emperador", "quinze-tablas"}),
         (["contrarer"], {"contrare-puff"}),
+        (["--reading", "PRIME"], {"emperador", "quinze-tablas"}),
         (["atlantis"], set()),
+        (["--place", "none"], set()),
     ],
 )
 def test_list_filters(capsys, words, names):

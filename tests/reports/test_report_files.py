@@ -13,6 +13,7 @@ from PIL import Image
 import simulate
 import tablesdsl
 from simulate._reports.blocks import Finding, Findings, Listing, Report, Table
+from simulate._reports.row_files import writing_rows
 
 AWKWARD = "=1+1 <i>a</i> | $x^$ *b* [c](d)"
 
@@ -124,3 +125,11 @@ def test_a_report_of_almost_nothing_still_reads_well(study, tmp_path, monkeypatc
     assert "Method" in text
     assert not re.search(r"\b(nan|inf|None)\b", text.partition("The rulesets")[0])
     assert "Method" not in result._repr_html_()
+
+
+def test_a_csv_file_is_marked_for_an_accent_that_only_later_rows_have(tmp_path):
+    endings = pd.DataFrame({"ending": pd.Categorical(["plain", "empaté"])})
+    with writing_rows(tmp_path / "games.csv") as append:
+        append(endings[:1])
+        append(endings[1:])
+    assert (tmp_path / "games.csv").read_text(encoding="utf-8") == "\ufeffending\nplain\nempaté\n"

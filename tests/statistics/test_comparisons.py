@@ -107,3 +107,27 @@ def test_the_ladder_tells_skill_from_luck(race):
         for s, a in seats.items()
     ]
     assert rung.share == pd.concat(wins).mean()
+
+
+def test_findings_say_when_the_turn_limit_has_shaped_them(race):
+    assert "The turn limit stopped 20 games." in str(
+        simulate.compare(race(3), race(4), games=10, turn_limit=2)
+    )
+
+
+def test_a_verdict_names_the_agents_where_there_are_several(race):
+    comparison = simulate.compare(race(3), race(4), games=10, turn_limit=2, agents=["random", "uniform"])
+    assert "- race, random: 10 of 10 games" in str(comparison)
+
+
+@pytest.mark.parametrize("first", ["white", "black"])
+def test_one_advantage_is_not_counted_as_two(race, first):
+    tested = set(simulate.compare(race(1), race(2), games=20, first=first).differences["metric"])
+    assert tested & {"white_share", "first_share"} == {"white_share"}
+
+
+def test_choices_that_could_not_be_counted_do_not_pass_for_sound(race):
+    comparison = simulate.compare(race(2, name="a"), race(3, name="b"), games=10)
+    assert "could not be judged" not in str(comparison)
+    comparison.summaries[1]._probe = None
+    assert "real choices could not be judged for b." in str(comparison)

@@ -3,6 +3,7 @@ import pytest
 
 import simulate
 import tablesdsl
+from simulate._cli.main import main
 
 # Every win is worth 1, or what the readings add: 4 for `big`, 1 for `small`, and 2 more for both together.
 READINGS = """
@@ -120,3 +121,17 @@ def test_a_store_changes_nothing(race, tmp_path):
 def test_a_wrong_call_is_refused(ruleset, options, message):
     with pytest.raises(tablesdsl.TablesError, match=message):
         simulate.sweep(ruleset, **options)
+
+
+def test_a_reading_is_found_however_its_accents_are_typed(race, tmp_path, capsys):
+    ruleset = race(more="topic endings { reading émpate { option no   option sí } }")
+    assert len(simulate.sweep(ruleset, readings="E\u0301MPATE", games=2).table) == 2
+    (tmp_path / "race.tables").write_text(ruleset.text, encoding="utf-8")
+    assert main(["sweep", str(tmp_path / "race.tables"), "--readings", "E\u0301mpate", "--games", "2"]) == 0
+    assert "all 2 combinations" in capsys.readouterr().out
+
+
+def test_findings_say_when_the_turn_limit_has_shaped_them(race, swept):
+    cut_short = simulate.sweep(race(3, READINGS), readings="big", games=10, turn_limit=2)
+    assert "The turn limit stopped 20 games." in str(cut_short)
+    assert "The turn limit stopped" not in str(swept)

@@ -33,7 +33,13 @@ def writing_rows(path: str | Path, attrs: Mapping[str, Any] | None = None) -> It
 
 
 def _append_csv(file: Any, rows: pd.DataFrame) -> None:
-    text = frame_as_csv(rows, header=False) if file.tell() else marked(frame_as_csv(rows))
+    if file.tell():
+        text = frame_as_csv(rows, header=False)
+    else:  # a rare ending may first be named in later rows
+        names = (
+            name for _, column in rows.select_dtypes("category").items() for name in column.cat.categories
+        )
+        text = marked(frame_as_csv(rows), to_come="".join(map(str, names)))
     file.write(text.encode("utf-8", "replace"))
 
 
