@@ -9,6 +9,7 @@ from pathlib import Path
 
 from simulate._evidence.measures import Question
 from simulate._evidence.play import Measured, Playing
+from simulate._stats.study import one_or_more
 from tablesdsl._dossier import citations
 from tablesdsl._dossier.model import WITNESSES, Claim, Dossier, PlayTest
 from tablesdsl._dossier.reading import dossier_of, open_dossier
@@ -49,7 +50,7 @@ class Case:
 
 
 def read_witnesses(without: str | Iterable[str]) -> tuple[str, ...]:
-    given = [without] if isinstance(without, str) else without
+    given = one_or_more(without)
     names = [name.strip().casefold() for names in given for name in str(names).split(",") if name.strip()]
     for name in names:
         if name not in WITNESSES:

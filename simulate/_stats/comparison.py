@@ -78,7 +78,7 @@ def compare(
             " each reading of a ruleset that has some (--each-reading)."
         )
     levels = _levels(agents)
-    wanted = metrics if isinstance(metrics, str) else tuple(metrics)
+    wanted = metrics if isinstance(metrics, str) else tuple(study.one_or_more(metrics))
     limits: dict[str, Any] = {"games": games, "first": first, "turn_limit": turn_limit}
     trials = [
         study.own_trial(variant, level, seed, metrics=wanted, **limits)

@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from simulate._runs.setting import MOST_GAMES, whole
 from simulate._stats.playing import Variant
-from simulate._stats.study import checked_seed
+from simulate._stats.study import checked_seed, one_or_more
 from tablesdsl._errors import LimitError, TablesError, suggestion
 from tablesdsl._game.loading import Loadable, open_with_readings
 from tablesdsl._resolve.readings import choose
@@ -85,14 +85,12 @@ def _levels(source: Loadable, base: Variant, readings: Chosen) -> dict[str, tupl
     if isinstance(readings, str):
         readings = readings.split(",")
     levels = {}
-    for asked in readings:
+    for asked in one_or_more(readings):
         name = folded(str(asked).strip())
         if name not in known:
             raise TablesError(f"{base.ruleset.name} has no reading '{asked}'.{suggestion(name, known)}")
         wanted = readings[asked] if isinstance(readings, Mapping) else known[name].values
-        values = {
-            choose(known, {name: value})[name] for value in ([wanted] if isinstance(wanted, str) else wanted)
-        }
+        values = {choose(known, {name: value})[name] for value in one_or_more(wanted)}
         if len(values) < 2:
             raise TablesError(f"to sweep '{name}', give two of its values or more.")
         in_order = dict.fromkeys((base.readings[name], *known[name].values))

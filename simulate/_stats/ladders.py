@@ -109,7 +109,7 @@ def climb(
     seed: int,
     **limits: Any,
 ) -> Ladder:
-    steps = agents.split(",") if isinstance(agents, str) else list(agents)
+    steps = agents.split(",") if isinstance(agents, str) else study.one_or_more(agents)
     if len(steps) < 2:
         raise TablesError("a ladder needs two agents or more, weakest first, such as random,greedy.")
     names = tuple(agent_names((step, step))[0] for step in steps)

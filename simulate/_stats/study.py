@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -16,7 +15,6 @@ from simulate._runs.setting import whole
 from simulate._stats.playing import Trial, Variant, agent_names
 from simulate._stats.recipe import derived_seed, players
 from simulate._stats.summary import Summary
-from tablesdsl import Game, Ruleset
 from tablesdsl._errors import TablesError
 from tablesdsl._game.loading import Loadable
 
@@ -33,12 +31,18 @@ class Failure:
         return f"{self.ruleset}{f' with {self.agents} play' if self.agents else ''}: {self.cause}"
 
 
+def one_or_more(given: Any) -> list[Any]:
+    """The items of an argument that may be a list, a single thing or None."""
+    if given is None:
+        return []
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
 def flattened(rulesets: Iterable[Loadable | Iterable[Loadable]]) -> list[Loadable]:
     """Rulesets may be given one by one, or as a list."""
     sources: list[Any] = []
     for item in rulesets:
-        single = isinstance(item, str | os.PathLike | Ruleset | Game) or not isinstance(item, Iterable)
-        sources += [item] if single else item  # type: ignore[arg-type]
+        sources += [item] if item is None else one_or_more(item)  # None is refused where it is opened
     return sources
 
 

@@ -52,7 +52,7 @@ def sweep(
     `ruleset` itself chooses. `agents` is as in `simulate.run`.
     """
     design = lay_out(ruleset, readings, sample, seed)
-    wanted = metrics if isinstance(metrics, str) else tuple(metrics)
+    wanted = metrics if isinstance(metrics, str) else tuple(study.one_or_more(metrics))
     trials = [
         study.own_trial(
             design.variant(cell),

@@ -26,6 +26,8 @@ _IMPORTED = "tables__"  # Lark puts this before the names of the rules that come
 
 def open_dossier(source: str | os.PathLike[str]) -> Dossier:
     """The dossier at a path, or else the shipped one of that name."""
+    if not isinstance(source, str | os.PathLike):
+        raise RulesetError(f"a dossier is given by its name or its path, not by {source!r}.")
     return _find(os.fspath(source), Path(), None)
 
 

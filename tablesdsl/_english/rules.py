@@ -9,7 +9,7 @@ from tablesdsl._english.facts import fact_sentence, unplaced_setup
 from tablesdsl._english.known import Known
 from tablesdsl._english.phrases import Phraser
 from tablesdsl._english.wordings import Wordings, is_library_text
-from tablesdsl._english.words import plain, quoted, sentence
+from tablesdsl._english.words import plain, quoted, sentence, tidy
 from tablesdsl._ir import clauses as c
 from tablesdsl._ir import expressions as x
 from tablesdsl._ir.effects import SetCounter
@@ -69,7 +69,7 @@ def _say(entry: Entry, rule: Rule, known: Known, literal: bool) -> Said:
     wording = wordings.of_rule()
     worded = _worded(rule, wording, wordings, say) if wording else None
     if not rule.clauses:
-        worded = worded or sentence(" ".join((rule.wording or "").split()))
+        worded = worded or sentence(tidy(rule.wording or "") or plain(rule.name))
         if _may_be_overruled(rule, known):
             worded = f"Unless another rule says otherwise, {worded[0].lower()}{worded[1:]}"
         return Said(rule, worded)

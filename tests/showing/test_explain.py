@@ -159,3 +159,9 @@ def test_games_and_rulesets_show_their_rules_in_a_notebook():
 def test_a_library_that_lacks_a_fact_is_explained_as_far_as_it_goes(topic):
     library = tablesdsl.parse(f'library "x" extends standard topic {topic} {{ drop all }}')
     assert "borne off" in " ".join(str(tablesdsl.explain(library)).split())
+
+
+def test_a_rule_with_no_words_and_no_clauses_goes_by_its_name():
+    assert english('extends standard topic dice { rule no_cheating "" }')["no_cheating"].endswith(
+        "o cheating."
+    )

@@ -135,3 +135,20 @@ def test_findings_say_when_the_turn_limit_has_shaped_them(race, swept):
     cut_short = simulate.sweep(race(3, READINGS), readings="big", games=10, turn_limit=2)
     assert "The turn limit stopped 20 games." in str(cut_short)
     assert "The turn limit stopped" not in str(swept)
+
+
+@pytest.mark.parametrize(
+    ("study", "options", "message"),
+    [
+        (simulate.sweep, {"readings": 5}, "has no reading '5'"),
+        (simulate.sweep, {"readings": {"big": None}}, "give two of its values"),
+        (simulate.sweep, {"readings": {"big": 5}}, "5"),
+        (simulate.sweep, {"metrics": 5}, "5"),
+        (simulate.ladder, {"agents": None}, "two agents or more"),
+        (simulate.evidence, {"dossier": 5}, "by its name or its path"),
+        (simulate.evidence, {"without": 5}, "no kind of witness '5'"),
+    ],
+)
+def test_one_thing_in_place_of_a_list_is_no_traceback(race, study, options, message):
+    with pytest.raises(tablesdsl.TablesError, match=message):
+        study(race(3, READINGS), games=2, **options)
