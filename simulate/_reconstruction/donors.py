@@ -17,6 +17,7 @@ from tablesdsl._errors import TablesError
 from tablesdsl._game.loading import Loadable, library, open_with_readings
 from tablesdsl._resolve.document import Date, Place
 from tablesdsl._resolve.library import SUFFIX
+from tablesdsl._syntax.finding import files_in
 
 LIBRARY = "library"
 
@@ -59,12 +60,6 @@ class Donor:
         return topic not in self.book.holes and topic in self.ruleset._scope.topics
 
 
-def one_or_more(given: Loadable | Iterable[Loadable] | None) -> list[Loadable]:
-    if given is None:
-        return []
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-
-
 def gather(fragment: Fragment, sources: Iterable[Loadable]) -> tuple[list[Donor], list[str]]:
     """The donors by name, and a note on each file of a folder that could not be read.
 
@@ -79,6 +74,7 @@ def gather(fragment: Fragment, sources: Iterable[Loadable]) -> tuple[list[Donor]
         for member in members or ():
             try:
                 ruleset = open_with_readings(member)[0]
+                file_of(ruleset)
                 donor = None if _bar(fragment, ruleset) else Donor.of(ruleset)
             except TablesError as error:
                 notes.append(f"A file has a fault, and is not a donor: {str(error).splitlines()[0]}")
@@ -112,7 +108,7 @@ def _members(source: Loadable) -> Iterator[Loadable] | None:
         return iter(library())
     if not isinstance(source, str | os.PathLike) or not os.path.isdir(source):  # noqa: PTH112 (takes any name)
         return None
-    files = sorted(Path(source).glob(f"*{SUFFIX}"))
+    files = files_in(Path(source), SUFFIX)
     if not files:
         raise TablesError(f"the folder {source} has no {SUFFIX} files to borrow from.")
     return iter(files)

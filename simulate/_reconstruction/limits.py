@@ -9,6 +9,7 @@ from simulate._reconstruction.donors import Donor
 from simulate._reconstruction.fragment import Fragment
 from simulate._reconstruction.nearness import Nearness
 from tablesdsl._errors import TablesError, suggestion
+from tablesdsl._syntax.finding import loosely
 
 GIVE_A_PLACE = 'Add a line such as: place "Novgorod" at 58.52, 31.27'
 GIVE_A_DATE = "Add a line such as: date c. 1500-1599"
@@ -32,7 +33,7 @@ class Limits:
             )
         names = sorted({donor.ruleset.name for donor in measured})
         for name in self.exclude:
-            if name not in names:
+            if loosely(name) not in map(loosely, names):
                 raise TablesError(
                     f"'{name}' is not among the donors, to be left out.{suggestion(name, names)}"
                 )
@@ -50,7 +51,7 @@ class Limits:
         before, after, within = self.before, self.after, self.within
         km = {donor: near.km for donor, near in measured.items() if near.km is not None}
         tests: list[tuple[str, Callable[[Donor], bool]]] = [
-            ("all are excluded", lambda d: d.ruleset.name not in self.exclude)
+            ("all are excluded", lambda d: loosely(d.ruleset.name) not in map(loosely, self.exclude))
         ]
         if before is not None:
             tests.append((f"none is known before {before}", lambda d: bool(d.date and d.date.first < before)))

@@ -14,7 +14,7 @@ from simulate._defaults import BUDGET, CANDIDATES, GAMES, SEED, TURN_LIMIT
 from simulate._reconstruction import ranking
 from simulate._reconstruction.candidates import Candidate, claims_of, earlier_reconstructions
 from simulate._reconstruction.content import game_content
-from simulate._reconstruction.donors import LIBRARY, one_or_more
+from simulate._reconstruction.donors import LIBRARY
 from simulate._reconstruction.drafts import Drafter
 from simulate._reconstruction.files import check_folder
 from simulate._reconstruction.funnel import Funnel, Stage, Survivor
@@ -27,6 +27,7 @@ from simulate._reconstruction.search import Search
 from simulate._runs.plan import make_plan
 from simulate._runs.setting import whole
 from simulate._runs.workers import Workers
+from simulate._stats.study import one_or_more
 from simulate._stats.wording import counted
 from tablesdsl._errors import TablesError
 from tablesdsl._game.loading import Loadable

@@ -119,6 +119,7 @@ def test_a_donor_can_be_pinned_under_another_reading(lost):
     ("limit", "left"),
     [
         ({"exclude": "near"}, ["far", "nowhere"]),
+        ({"exclude": "Néar"}, ["far", "nowhere"]),
         ({"within": 500}, ["near"]),
         ({"before": 1400}, ["far"]),
         ({"after": 1600}, ["nowhere"]),
@@ -182,3 +183,10 @@ def test_a_dead_end_says_what_to_do(lost, options, message):
 def test_a_ruleset_with_no_hole_is_refused():
     with pytest.raises(TablesError, match=r"(?s)no unknown topic.*topic landing unknown"):
         simulate.reconstruct("backgammon")
+
+
+def test_a_donor_saved_with_a_txt_ending_is_not_left_out_in_silence(lost, donor, rebuild):
+    donor("sound")
+    saved = donor("notepad")
+    saved.rename(saved.with_name("notepad.tables.txt"))
+    assert "save notepad as a .tables file" in " ".join(rebuild(lost("dice")).warnings)
