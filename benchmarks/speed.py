@@ -14,7 +14,8 @@ import simulate
 import tablesdsl
 from tablesdsl._native import linking
 
-ROUNDS, BUDGET = 5, 1.0
+ROUNDS, BUDGET = 15, 0.4
+_PEERS = (("random", "OpenSpiel", peers.open_spiel_game), ("uniform", "the gnubg-nn loop", peers.gnubg_game))
 
 
 def side_by_side(results: Results) -> None:
@@ -24,29 +25,43 @@ def side_by_side(results: Results) -> None:
     def ours(game: tablesdsl.Game, agent: str) -> float:
         return rates(game, agent, BUDGET)[0]
 
-    contenders: dict[str, Callable[[], float]] = {
-        f"backgammon, `{agent}`": partial(ours, backgammon, agent)
-        for agent in ("random", "uniform", "greedy", "expectimax", "rollout")
+    contenders: dict[str, Callable[[], float]] = {}
+    for agent, peer, make_game in _PEERS:
+        contenders[f"backgammon, `{agent}`"] = partial(ours, backgammon, agent)
+        try:
+            contenders[peer] = partial(peers.games_a_second, make_game(), BUDGET)
+        except ImportError as error:
+            print(f"| {peer} | {error.name} is not installed | | |")
+    contenders |= {
+        f"backgammon, `{a}`": partial(ours, backgammon, a) for a in ("greedy", "expectimax", "rollout")
     }
     contenders |= {f"Emperador, `{agent}`": partial(ours, emperador, agent) for agent in ("random", "greedy")}
-    try:
-        contenders["OpenSpiel"] = partial(peers.games_a_second, peers.open_spiel_game(), BUDGET)
-        contenders["the gnubg-nn loop"] = partial(peers.games_a_second, peers.gnubg_game(), BUDGET)
-    except ImportError as error:
-        print(f"| a peer is not installed: {error.name} | | | |")
     rounds = [{name: measure() for name, measure in contenders.items()} for _ in range(ROUNDS)]
     targets = {"backgammon, `random`": 30_000, "backgammon, `greedy`": 15_000, "Emperador, `random`": 10_000}
     for name in contenders:
         results.add(name, median(each[name] for each in rounds), "games/s", targets.get(name))
-    for agent, peer, target in (("random", "OpenSpiel", 200), ("uniform", "the gnubg-nn loop", 10)):
+    for (agent, peer, _), target in zip(_PEERS, (200, 10), strict=True):
         if peer in contenders:
             ratio = median(each[f"backgammon, `{agent}`"] / each[peer] for each in rounds)
             results.add(f"`{agent}` against {peer}", ratio, "times", target)
 
 
+def strength(results: Results) -> None:
+    for weaker, stronger, games in (
+        ("random", "greedy", 10_000),
+        ("greedy", "expectimax", 2_000),
+        ("greedy", "rollout", 600),
+    ):
+        rung = simulate.ladder("backgammon", agents=[weaker, stronger], games=games).rungs.iloc[0]
+        what = f"`{stronger}` against `{weaker}`, {games:,} games"
+        results.add(
+            what, 100 * rung["share"], f"% of wins ({100 * rung['low']:.1f} to {100 * rung['high']:.1f})"
+        )
+
+
 def threads(results: Results) -> None:
     def taken(jobs: int) -> float:
-        return seconds(lambda: simulate.run("backgammon", games=200_000, jobs=jobs))
+        return seconds(lambda: simulate.run("backgammon", games=100_000, jobs=jobs))
 
     results.add("two threads against one", median(taken(1) / taken(2) for _ in range(ROUNDS)), "times", 1.7)
 
@@ -55,7 +70,7 @@ def new_variants(results: Results) -> None:
     """Each text is new to the process, and no machine code is kept, so that all is done afresh."""
     for name, most in (("backgammon", 50), ("emperador", 100)):
         waits = []
-        for number in range(11):
+        for number in range(ROUNDS):
             text = f"{tablesdsl.ruleset(name).text}\ntopic endings {{ rule stake: score {number + 4} }}"
             linking.recent.clear()
             start = time.perf_counter()
@@ -72,5 +87,5 @@ def commands(results: Results) -> None:
 
 if __name__ == "__main__":
     table = Results()
-    for benchmark in (side_by_side, threads, new_variants, commands):
+    for benchmark in (side_by_side, threads, new_variants, commands, strength):
         benchmark(table)

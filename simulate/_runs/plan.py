@@ -18,7 +18,7 @@ from tablesdsl._game.loading import Loadable, open_with_readings
 Source: TypeAlias = Loadable | tuple[Ruleset, Mapping[str, str]]
 
 # Games in a chunk: a few seconds' work at most, since that is what an interruption loses.
-_CHUNKS = {"random": 2_500, "uniform": 1_000, "greedy": 1_000, "expectimax": 100, "rollout": 20}
+_CHUNKS = {"random": 5_000, "uniform": 1_000, "greedy": 1_000, "expectimax": 100, "rollout": 20}
 _CHUNK_IN_PYTHON = 20
 _LOADING = threading.Lock()
 

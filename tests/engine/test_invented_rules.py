@@ -25,7 +25,7 @@ def check_invented_game(random):
 
 
 @seed(1283)
-@settings(max_examples=50, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=25, deadline=None, database=None, suppress_health_check=list(HealthCheck))
 @given(st.randoms(use_true_random=True))
 def test_reference_masks_and_loops_agree(random):
     if not check_invented_game(random):

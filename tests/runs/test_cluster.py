@@ -26,10 +26,10 @@ def test_workers_get_the_rules_with_the_task(client, tmp_path):
     path.write_text("extends irish   topic equipment { 3 dice }", encoding="utf-8")
     game = tablesdsl.load(path)
     path.unlink()
-    local = simulate.run(game, games=3000, metrics="lead")
-    pd.testing.assert_frame_equal(simulate.run(game, games=3000, metrics="lead", scheduler=client), local)
+    local = simulate.run(game, games=6000, metrics="lead")
+    pd.testing.assert_frame_equal(simulate.run(game, games=6000, metrics="lead", scheduler=client), local)
     pd.testing.assert_frame_equal(
-        simulate.run(game, games=3000, metrics="lead", scheduler=client.scheduler.address), local
+        simulate.run(game, games=6000, metrics="lead", scheduler=client.scheduler.address), local
     )
 
 
@@ -52,9 +52,9 @@ def test_a_worker_killed_midway_changes_nothing(client, tmp_path):
         killed_at.append(len(list(tmp_path.glob("*/*.parquet"))))
 
     threading.Thread(target=kill_after_a_chunk, daemon=True).start()
-    spread = simulate.run("irish", games=50_000, scheduler=client, store=tmp_path)
+    spread = simulate.run("irish", games=100_000, scheduler=client, store=tmp_path)
     assert killed_at[0] < 20
-    pd.testing.assert_frame_equal(spread, simulate.run("irish", games=50_000))
+    pd.testing.assert_frame_equal(spread, simulate.run("irish", games=100_000))
 
 
 def test_a_scheduler_that_does_not_answer_is_an_error():

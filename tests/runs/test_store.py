@@ -12,14 +12,15 @@ import pytest
 
 import simulate
 import tablesdsl
-from simulate._runs import workers
+from simulate._runs import plan, workers
 
-SWEEP = [sys.executable, "-m", "simulate", "sweep", "backgammon", "--games", "12600", "--seed", "3"]
+SWEEP = [sys.executable, "-m", "simulate", "sweep", "backgammon", "--games", "25100", "--seed", "3"]
 
 
 @pytest.fixture
 def played(monkeypatch):
     """The ranges of games that were really played."""
+    monkeypatch.setitem(plan._CHUNKS, "random", 2500)
     ranges, play = [], workers.play_chunk
     monkeypatch.setattr(
         workers, "play_chunk", lambda work, games, halt: ranges.append(games) or play(work, games, halt)
@@ -75,7 +76,7 @@ def test_a_damaged_chunk_is_noticed_and_played_again(tmp_path, played, damage):
     assert played == [range(2500)] and len(simulate.load(tmp_path)) == 3000
 
 
-def test_a_full_disk_is_a_clear_error_and_the_store_stays_readable(tmp_path, monkeypatch):
+def test_a_full_disk_is_a_clear_error_and_the_store_stays_readable(tmp_path, monkeypatch, played):
     simulate.run("irish", games=2600, store=tmp_path)
 
     def write_half(table, path, **options):
@@ -137,4 +138,4 @@ def test_sweeps_that_are_killed_and_that_overlap_give_the_table_of_an_unbroken_o
     pair = [sweep(name, "--store", store) for name in ("one.csv", "other.csv")]
     assert [process.wait() for process in pair] == [0, 0]
     assert len({(tmp_path / name).read_bytes() for name in ("unbroken.csv", "one.csv", "other.csv")}) == 1
-    assert len(simulate.load(store)) == 12600 * tablesdsl.ruleset("backgammon").variants
+    assert len(simulate.load(store)) == 25100 * tablesdsl.ruleset("backgammon").variants
