@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,3 +36,14 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
     with replacing(path) as scratch:
         scratch.write_bytes(content.encode("utf-8") if isinstance(content, str) else content)
+
+
+def check_writable(path: str | os.PathLike[str], folder: Path) -> None:
+    """Refuses before any work is done if `path` could not be made in `folder`, which need not exist yet."""
+    nearest = next(place for place in (folder.absolute(), *folder.absolute().parents) if place.exists())
+    if not nearest.is_dir():
+        raise TablesError(f"{path} cannot be written: {nearest} is a file, not a folder.")
+    try:
+        tempfile.TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise TablesError(f"{path} cannot be written: {error.strerror}.") from error

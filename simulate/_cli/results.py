@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import argparse
 import sys
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from simulate._cli.options import add_json_option
 from simulate._cli.output import print_json
+from simulate._files import check_writable
 from simulate._reports.blocks import printable
 from tablesdsl._errors import TablesError
 
@@ -57,11 +57,7 @@ def check_destinations(args: argparse.Namespace) -> None:
 def _check_writable(path: Path) -> None:
     if path.is_dir():
         raise TablesError(f"{path} is a folder: give the name of a file.")
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
-    try:
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise TablesError(f"{path} cannot be written: {error.strerror}.") from error
+    check_writable(path, path.parent)
 
 
 def deliver(result: Result, args: argparse.Namespace, failures: Sequence[object] = ()) -> int:

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import itertools
 import math
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-
-from tqdm import tqdm
 
 from simulate._evidence.case import Case
 from simulate._evidence.grid import Cell, Grid, Part, Values
 from simulate._evidence.measures import Question
 from simulate._evidence.play import Playing
+from simulate._progress import progress_bar
 from tablesdsl._dossier.model import PlayTest
 from tablesdsl._dossier.verdicts import FAILS, HOLDS, UNDECIDED
 from tablesdsl._errors import TablesError
@@ -69,8 +67,7 @@ class Survey:
                 "Fix some of them, as in NAME:reading=value."
             )
         total = sum(math.prod(map(len, grid.axes.values())) for grid in self.grids)
-        is_shown = progress and (sys.stderr.isatty() or "ipykernel" in sys.modules)
-        with tqdm(total=total, unit=" variants", leave=False, delay=0.3, disable=not is_shown) as bar:
+        with progress_bar(progress, total, "variants") as bar:
             for grid in self.grids:
                 grid.judge(bar.update)
         self.rows = list(self._rows())

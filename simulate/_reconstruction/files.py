@@ -5,11 +5,10 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from simulate._files import write_atomically
+from simulate._files import check_writable, write_atomically
 from tablesdsl._errors import TablesError, listing
 from tablesdsl._resolve.library import SUFFIX
 from tablesdsl._syntax.files import read_source
@@ -25,15 +24,7 @@ def candidate_name(fragment: str, number: int) -> str:
 
 def check_folder(folder: str | os.PathLike[str], fragment: str, count: int, force: bool) -> None:
     """Refuses a folder in which writing would fail, or would cost somebody's work."""
-    nearest = next(
-        path for path in (Path(folder).absolute(), *Path(folder).absolute().parents) if path.exists()
-    )
-    if not nearest.is_dir():
-        raise TablesError(f"{nearest} is a file: give the name of a folder for the candidates.")
-    try:
-        tempfile.TemporaryFile(dir=nearest).close()
-    except OSError as error:
-        raise TablesError(f"{folder} cannot be written: {error.strerror}.") from error
+    check_writable(folder, Path(folder))
     edited = [
         path.name for number, path in _present(Path(folder), fragment) if number <= count and _is_edited(path)
     ]

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from tqdm import tqdm
-
 from simulate._agents import AgentPair
 from simulate._defaults import BUDGET, CANDIDATES, GAMES, SEED, TURN_LIMIT
+from simulate._progress import progress_bar
 from simulate._reconstruction import ranking
 from simulate._reconstruction.candidates import Candidate, claims_of, earlier_reconstructions
 from simulate._reconstruction.content import game_content
@@ -94,8 +92,7 @@ def reconstruct(
         check_folder(out, inquiry.fragment.name, count, force)
 
     funnel = Funnel(inquiry.fragment, inquiry.holes, screen, max_share)
-    is_quiet = not progress or not (sys.stderr.isatty() or "ipykernel" in sys.modules)
-    with tqdm(total=min(budget, funnel.space), unit=" candidates", leave=False, disable=is_quiet) as bar:
+    with progress_bar(progress, min(budget, funnel.space), "candidates") as bar:
         funnel.run(Search(inquiry.holes, inquiry.scale, most_donors), budget, bar.update)
     chosen = ranking.choose(funnel.survivors, count)
     stages = funnel.stages(len(chosen))

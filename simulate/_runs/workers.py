@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 import os
-import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from simulate._progress import progress_bar
 from simulate._runs.chunks import play_chunk, work_of
 from simulate._runs.faults import ClusterError, StoreError
 from simulate._runs.plan import Plan
@@ -59,7 +59,8 @@ class Workers:
             pool = ThreadPoolExecutor(threads)
             stack.callback(pool.shutdown, cancel_futures=True)
             stack.callback(halt.signal)
-            bar = self._bar(plans, stack)
+            total = sum(plan.games for plan in plans) if isinstance(plans, Sequence) else None
+            bar = stack.enter_context(progress_bar(self._progress, total, "games"))
 
             def submitted() -> Iterator[tuple[int, Future[pd.DataFrame]]]:
                 for index, plan in enumerate(plans):
@@ -78,7 +79,7 @@ class Workers:
                 if index not in failed:
                     if isinstance(result, TablesError):
                         failed.add(index)
-                    elif bar is not None:
+                    else:
                         bar.update(len(result))
                     yield index, result
                 waiting.extend(itertools.islice(tasks, 1))
@@ -97,16 +98,6 @@ class Workers:
             shelf.write(frame)
         return frame
 
-    def _bar(self, plans: Iterable[Plan], stack: ExitStack) -> Any:
-        if not self._progress or not (sys.stderr.isatty() or "ipykernel" in sys.modules):
-            return None
-        from tqdm import tqdm
-
-        total = sum(plan.games for plan in plans) if isinstance(plans, Sequence) else None
-        return stack.enter_context(
-            tqdm(total=total, unit=" games", unit_scale=True, leave=False, delay=0.3, miniters=0, smoothing=0)
-        )
-
 
 def _compile_drivers() -> None:
     """In the caller's thread, where Ctrl-C can interrupt it."""
@@ -117,8 +108,7 @@ def _compile_drivers() -> None:
 
 def _result(future: Future[pd.DataFrame], bar: Any) -> pd.DataFrame | TablesError:
     while not wait([future], timeout=0.2).done:  # on Windows, Ctrl-C does not end an endless wait
-        if bar is not None:
-            bar.update(0)  # its clock runs, though a chunk takes long
+        bar.update(0)  # its clock runs, though a chunk takes long
     try:
         return future.result()
     except (StoreError, ClusterError):

@@ -123,7 +123,10 @@ class Bench:
             verdict = worst(test.verdict for test in tried)
             if verdict == HOLDS:
                 return tried
-            outcomes.append((verdict, tried))
+            if tried:  # one whose tests are all for other dice offers no way out
+                outcomes.append((verdict, tried))
+        if not outcomes:
+            return ()
         for verdict, tried in outcomes:
             if verdict != FAILS:
                 return tried

@@ -58,6 +58,7 @@ OTHER_TESTS = {
     "a throw of 2-1 gives 6, 2, 1": ("baralie", "emperador"),
     "match to 31 points": ("julbahar", "tavli"),
     "either { 3 dice } or { 16 points }": ("tsun-ki", "irish"),
+    "either { with 3 dice { 24 points } } or { 16 points }": ("tsun-ki", "irish"),
     'example "x" { white has all on 30   white is to play 1   expect legal 30/31 }': ("xii-scripta", "irish"),
 }
 

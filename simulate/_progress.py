@@ -1,0 +1,16 @@
+"""Progress bars, for where a person is watching."""
+
+from __future__ import annotations
+
+import sys
+from typing import NoReturn
+
+from tqdm import tqdm
+
+
+def progress_bar(wanted: bool, total: int | None, unit: str) -> tqdm[NoReturn]:
+    """It shows only in a terminal or a notebook, and only for work that takes a while."""
+    is_shown = wanted and (sys.stderr.isatty() or "ipykernel" in sys.modules)
+    return tqdm(
+        total=total, unit=f" {unit}", leave=False, delay=0.3, miniters=0, smoothing=0, disable=not is_shown
+    )
