@@ -16,6 +16,8 @@ def test_the_default_reading(name):
     sessions = [session_for(game, masks=True), session_for(game, masks=False)]
     for turn in playout.turns[::25]:
         assert_same_results(game, sessions, turn.before, turn.faces)
+        reached = tablesdsl.Position(game, turn.before)
+        assert game.position(reached.to_dict(), reached.mover, reached.vars) == reached
     # Watching which rules matter takes another way through the engine, and must not change the game.
     watched = table_for(game, turn_limit=TURNS, metrics="rules").rows(range(1))
     assert watched[0, : len(playout.row)].tolist() == playout.row
