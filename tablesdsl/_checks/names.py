@@ -63,10 +63,7 @@ def unused_names(ruleset: Ruleset) -> Iterator[RulesetError]:
             yield RulesetError(f"the rule '{name.text}' is not in force. {advice}", name.span)
         else:
             yield RulesetError(f"'{name.text}' is defined, but no rule uses it.", name.span)
-    noted = folded(" ".join(ruleset.notes))
-    used |= {
-        name for name in ruleset._scope.readings if re.search(rf"\b{name.replace('_', '[_ ]')}\b", noted)
-    }
+    used |= {word for note in ruleset.notes for word in re.findall(r"\w+", folded(note))}
     outside = set(document.all("reading"))
     for reading in (node for node in nodes if node.kind == "reading"):
         name = reading.parts[1]
