@@ -30,6 +30,8 @@ _MOST_SCORES = 12  # a game with more kinds of win than this gets only their mea
 class Summary(Result):
     """Each metric of a run with its 95% interval, as `summary["turns"]`, and the verdicts on the game."""
 
+    _swept_among = 1  # the variants that are judged with this one
+
     def __init__(
         self,
         tally: Tally,

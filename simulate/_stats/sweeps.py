@@ -68,6 +68,8 @@ def sweep(
     results = play(trials, Workers(jobs=jobs, store=store, scheduler=scheduler, progress=progress))
     failures: list[Failure] = []
     summaries = study.sort_out(trials, results, failures)
+    for summary in summaries:
+        summary._swept_among = len(summaries)
     return Sweep(tuple(summaries), tuple(failures), seed, design, tuple(results), wanted)
 
 

@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 OFTEN = 0.05  # of games unfinished
 MOSTLY = 0.5
 LOPSIDED = 0.55
-LOPSIDED_Z = critical_z(0.001)  # stricter than 5%, since a sweep asks this of thousands of variants
+ADVANTAGE_ALPHA, SWEEP_ALPHA = (
+    0.001,
+    0.05,
+)  # the chance of a false advantage in one test, and in a whole sweep
 FOREGONE = 0.9
 HEAD_START = 2  # times as far to go
 FEW_CHOICES = 0.1
@@ -122,11 +125,12 @@ def _advantage(summary: Summary) -> Iterator[_Finding]:
     if {"white_first", "black_first"} <= tally.examples.keys():  # or the seat is the colour over again
         seats.append(("first_share", ("first", "the first mover"), ("second", "the second mover")))
     decided = any(kind == "decided_by_setup" for kind, *_ in _start(summary))
+    z = critical_z(min(ADVANTAGE_ALPHA, SWEEP_ALPHA / (len(seats) * summary._swept_among)))
     for name, *sides in seats if wins else ():
         count = tally.count(name)
         example, who = sides[2 * count < wins]
         best = share(max(count, wins - count), wins)
-        sure_of = wilson(best.value, wins, LOPSIDED_Z)[0]
+        sure_of = wilson(best.value, wins, z)[0]
         reason = f"{who} takes {estimate_text(metric(name), best)} of the {counted(wins, 'win')}."
         if sure_of >= FOREGONE and not decided:
             yield "decided_by_setup", True, reason, example

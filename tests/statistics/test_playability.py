@@ -73,3 +73,13 @@ def test_a_game_that_the_first_mover_always_wins_is_decided_by_its_setup(race):
 
 def test_a_better_players_wins_do_not_make_a_game_lopsided():
     assert verdicts_on("backgammon", games=200, agents=("greedy", "random")) == {}
+
+
+def test_an_advantage_that_a_large_sweep_would_show_by_chance_is_no_verdict():
+    games = simulate.run("backgammon", games=500, first="white")
+    games["winner"] = games["winner"].where(games.index >= 288, "white").where(games.index < 288, "black")
+    alone, swept = simulate.summarise(games), simulate.summarise(games)
+    swept._swept_among = 1152
+    assert [verdict.kind for verdict in alone.verdicts] == ["lopsided"] and swept.verdicts == ()
+    sweep = simulate.sweep("backgammon", games=20)
+    assert {summary._swept_among for summary in sweep.summaries} == {4}
