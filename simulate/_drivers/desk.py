@@ -22,7 +22,6 @@ RANDOM, UNIFORM, GREEDY, EXPECTIMAX, ROLLOUT, SCRIPT = range(6)
 GIVE_UP = -1  # in a line of actions: what cannot be played is given up
 NO_RULE = -1
 OUT_OF_ROOM, STOPPED = 3, 4  # faults, after the layout's own
-DEADLOCK, TURN_LIMIT = -2, -1  # as endings: indices from the end of the list of names
 _VISITS_A_NODE = 16
 MOST_ACTIONS = 256  # in one play: each spends, names or gives up numbers, of which there are at most 120
 

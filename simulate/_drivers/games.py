@@ -5,10 +5,8 @@ from __future__ import annotations
 from simulate._drivers.chance import advanced, below, stream, throw_of
 from simulate._drivers.deadlock import is_deadlocked
 from simulate._drivers.desk import (
-    DEADLOCK,
     OVER,
     START_BYTES,
-    TURN_LIMIT,
     Desk,
     copy_state,
     desk_at,
@@ -23,6 +21,7 @@ from simulate._drivers.observing import count_options, observe_turn, record_lead
 from simulate._drivers.primitives import call, inlined, native, words
 from simulate._drivers.turn import play_turn
 from simulate._runs.chance import CHOICES, DICE, LOTS
+from simulate._runs.columns import AT_LIMIT, DEADLOCKED
 from tablesdsl._native.layout import SCORE
 from tablesdsl._reference.state import NOBODY, VOID
 
@@ -75,10 +74,10 @@ def _play_game(d: Desk) -> None:
                 take_notes(d, True)
             # A void set-up that allows no turn would be made again for ever.
             if h.phase != OVER or (h.winner == VOID and row.turns == begun_at):
-                row.ending = DEADLOCK
+                row.ending = DEADLOCKED
                 return
         elif at_limit:
-            row.ending = TURN_LIMIT
+            row.ending = AT_LIMIT
             return
         throw = -1
         if h.phase == OVER and h.winner == VOID:

@@ -13,6 +13,7 @@ LEAD_FIGURES = ("lead_changes", "trailed_turns", "last_trailed", "worst_deficit"
 LEAD_MARKS = tuple(f"lead.{percent}" for percent in range(0, 101, 5))
 REAL = frozenset({"worst_deficit", "final_lead", *LEAD_MARKS})
 UNFINISHED = ("deadlock", "turn_limit")
+DEADLOCKED, AT_LIMIT = -2, -1  # those in a row: they follow the ruleset's endings, and count from the end
 
 _CAN_MATTER = (c.MoveRule, c.Forbid, c.TurnBan, c.Duty, c.NamingDuty, c.Passing, c.Hook, c.Ending, c.Score)
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from simulate._runs.columns import ALWAYS, UNFINISHED
+from simulate._runs.columns import ALWAYS, AT_LIMIT
 from simulate._runs.setting import Setting
 from simulate._runs.table import Halt, Table
 from tablesdsl import Game, TablesError
@@ -50,7 +50,7 @@ class Matches:
         return np.array([[row[name] for name in COLUMNS] for row in map(self._match, numbers)], np.int64)
 
     def _match(self, number: int) -> Counter[str]:
-        match = Counter(winner=NOBODY, ending=UNFINISHED.index("turn_limit") - len(UNFINISHED))
+        match = Counter(winner=NOBODY, ending=AT_LIMIT)
         totals, member, first = [0, 0], 0, self._first
         for index in range(MOST_GAMES):
             table = self._tables[member % len(self._tables)][first]

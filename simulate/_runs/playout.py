@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from simulate._runs.chance import CHOICES, DICE, LOTS, Stream
 from simulate._runs.choosers import Choosers
-from simulate._runs.columns import ALWAYS, UNFINISHED
+from simulate._runs.columns import ALWAYS, AT_LIMIT, DEADLOCKED
 from simulate._runs.setting import Setting
 from tablesdsl._reference.plays import Engine
 from tablesdsl._reference.state import NAMING, NOBODY, VOID, Action, Phase, State
@@ -67,9 +67,9 @@ class Playout:
                 if self.state.phase is not Phase.OVER or (
                     self.state.winner == VOID and len(self.turns) == begun_at
                 ):
-                    return UNFINISHED.index("deadlock") - len(UNFINISHED)
+                    return DEADLOCKED
             elif turn is None:
-                return UNFINISHED.index("turn_limit") - len(UNFINISHED)
+                return AT_LIMIT
             else:
                 self.turns.append(turn)
                 self.state = turn.after

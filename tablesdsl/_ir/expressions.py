@@ -93,6 +93,7 @@ class Known(Enum):
 MOVE_TRAITS = frozenset(
     {Known.ENTERING, Known.LANDING, Known.BEARING_OFF, Known.LEAVING_BAR, Known.LEAVING_HAND}
 )
+THROW_FACTS = frozenset({Known.HIGHEST_DIE, Known.MIDDLE_DIE, Known.LOWEST_DIE, Known.TOTAL})
 _KNOWN_TRUTHS = MOVE_TRAITS | {Known.OPENING_THROW, Known.MOVER_IS_WHITE, Known.MOVER_IS_THROWER}
 
 
@@ -124,6 +125,11 @@ class AllIn:
 
     pieces: Pieces
     where: Where
+
+
+def counted_by_all_in(where: Where) -> Zone:
+    """The pieces that "all" means, when they are all to be in this place."""
+    return Zone.ANYWHERE if where in (Zone.OFF, Zone.ANYWHERE) else Zone.IN_PLAY
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ class Nearness:
             case x.Compare(sign, left, right) if (sign if wanted else _OPPOSITE[sign]) != "!=":
                 return self._compared(sign if wanted else _OPPOSITE[sign], x.bare(left), right)
             case x.AllIn(pieces, where) if wanted:
-                every = x.Zone.ANYWHERE if where in (x.Zone.OFF, x.Zone.ANYWHERE) else x.Zone.IN_PLAY
+                every = x.counted_by_all_in(where)
                 return x.Arithmetic("-", x.Count(pieces, every), x.Count(pieces, where))
             case x.CanPlay(side, ability, None) if not wanted:
                 # The way in is worth closing before anyone waits to take it.

@@ -7,7 +7,6 @@ from tablesdsl._ir import expressions as x
 from tablesdsl._ir.clauses import MoveRule, Passing
 from tablesdsl._ir.rules import Rules
 
-_FACES = frozenset({x.Known.HIGHEST_DIE, x.Known.MIDDLE_DIE, x.Known.LOWEST_DIE, x.Known.TOTAL})
 _OF_THE_POSITION = (x.Pieces, x.EndPiece, x.Pips, x.CounterValue, x.CanPlay)
 _TARGET = x.Spot(x.Frame.OWN, x.Fact(x.Known.TARGET))
 
@@ -16,7 +15,7 @@ def throw_is_fixed(rules: Rules) -> bool:
     """Whether a throw gives the same numbers in every position, to either player, and does nothing else."""
     return not any(
         isinstance(node, (*_OF_THE_POSITION, e.SetUpAgain, x.Spot))
-        or (isinstance(node, x.Fact) and node.known not in _FACES)
+        or (isinstance(node, x.Fact) and node.known not in x.THROW_FACTS)
         for node in x.walk(rules.hooks("throw"))
     )
 
@@ -28,10 +27,8 @@ def moves_commute(rules: Rules) -> bool:
     for move in rules.all(MoveRule):
         places = list(x.walk((None if move.leaves_own_step else move.origin, move.destination)))
         facts = {node.known for node in places if isinstance(node, x.Fact)}
-        if {move.pieces.side, move.becoming.side} != {x.Side.OWN} or facts - _FACES - {
-            x.Known.DIE,
-            x.Known.SOURCE,
-        }:
+        reads_more = facts - x.THROW_FACTS - {x.Known.DIE, x.Known.SOURCE}
+        if reads_more or {move.pieces.side, move.becoming.side} != {x.Side.OWN}:
             return False
         if any(isinstance(node, (*_OF_THE_POSITION, x.Showing)) for node in places):
             return False

@@ -13,8 +13,6 @@ from tablesdsl._lower.expressions import number, truth
 from tablesdsl._lower.terms import own_or_enemy
 from tablesdsl._syntax.tree import Node, text_of
 
-THROW_FACTS = frozenset({x.Known.HIGHEST_DIE, x.Known.MIDDLE_DIE, x.Known.LOWEST_DIE, x.Known.TOTAL})
-
 # What there is to speak of at each moment, besides the position and the throw.
 _Subjects = frozenset[object]
 _DIE: _Subjects = frozenset({x.Known.DIE, x.DieIs})

@@ -9,7 +9,6 @@ from tablesdsl._errors import RulesetError, Span, together
 from tablesdsl._ir import clauses as c
 from tablesdsl._ir import expressions as x
 from tablesdsl._ir.board import Board
-from tablesdsl._lower.clauses import THROW_FACTS
 from tablesdsl._lower.environment import Environment, whole
 from tablesdsl._lower.expressions import number, where
 from tablesdsl._lower.values import constant
@@ -204,7 +203,7 @@ def _throw_off(entry: Entry, env: Environment) -> c.Opening:
     dice = env.setting.dice
     rank = number(rank_node, env) if rank_node else None
     for part in x.walk(rank) if rank else ():
-        is_of_dice = isinstance(part, x.Fact) and part.known in THROW_FACTS
+        is_of_dice = isinstance(part, x.Fact) and part.known in x.THROW_FACTS
         if (
             isinstance(part, x.Pieces | x.CounterValue | x.CanPlay | x.Fact | x.MoveIs | x.DieIs)
             and not is_of_dice

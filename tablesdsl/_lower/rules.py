@@ -9,7 +9,6 @@ from tablesdsl import _limits
 from tablesdsl._errors import RulesetError, Span, listing, separately, suggestion, together
 from tablesdsl._ir import clauses as c
 from tablesdsl._ir import expressions as x
-from tablesdsl._ir.bounds import token_kinds
 from tablesdsl._ir.rules import Rule, Rules
 from tablesdsl._lower.clauses import lower_clause, lower_ending
 from tablesdsl._lower.environment import Environment, Setting, bind, blaming
@@ -119,18 +118,13 @@ def _wrong_mentions(rules: Rules, setting: Setting) -> Iterator[RulesetError]:
 
 
 def _check_sizes(rules: Rules, top: Span) -> None:
-    throw_effects = tuple(effect for hook in rules.hooks("throw") for effect in hook.effects)
     for what, count, limit in (
         ("states of a piece", len(rules.states), _limits.PIECE_STATES),
         ("counters and flags", len(rules.counters), _limits.COUNTERS),
         ("labels for numbers", len(rules.labels) - 1, _limits.LABELS),
         ("ways to move", len(rules.all(c.MoveRule)), _limits.MOVE_RULES),
         ("rules", len(rules.rules), _limits.RULES),
-        (
-            "different numbers from one throw",
-            token_kinds(throw_effects, rules.dice.count, rules.dice.count),
-            _limits.TOKEN_KINDS,
-        ),
+        ("different numbers from one throw", rules.token_kinds, _limits.TOKEN_KINDS),
     ):
         if count > limit:
             raise RulesetError(f"the rules can have {count:,} {what}, and the limit is {limit}.", top)

@@ -217,7 +217,7 @@ class Moment:
 
     def _all_in(self, pieces: x.Pieces, where: x.Where) -> Value:
         code = self.record.code
-        every = x.Zone.ANYWHERE if where in (x.Zone.OFF, x.Zone.ANYWHERE) else x.Zone.IN_PLAY
+        every = x.counted_by_all_in(where)
         ends = (self.value(where.first), self.value(where.last)) if isinstance(where, x.Stretch) else ()
         if isinstance(where, x.Spot) or not all(isinstance(end, int) for end in ends):
             return code.compare("=", self._count(pieces, where), self._count(pieces, every))

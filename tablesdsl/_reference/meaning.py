@@ -140,9 +140,7 @@ class Meaning:
                 return self._count(pieces, where)
             case x.AllIn(pieces, where):
                 there = self._count(pieces, where)
-                every = self._count(
-                    pieces, x.Zone.ANYWHERE if where in (x.Zone.OFF, x.Zone.ANYWHERE) else x.Zone.IN_PLAY
-                )
+                every = self._count(pieces, x.counted_by_all_in(where))
                 return lambda m: there(m) == every(m)
             case x.Pips(side):
                 return lambda m: sum(map(int.__mul__, self._by_slot(m.state, m.side(side)), self._board.pips))

@@ -100,9 +100,6 @@ class Mishap:
         span = self.word.span
         return not self.before or "\n" in span.source.text[self.before[-1].span.end : span.start]
 
-    def could_be(self, word: str) -> bool:
-        return word in self.keywords or FORMS.get(word) in self.keywords
-
 
 def explain_mishap(mishap: Mishap) -> RulesetError:
     if fault := runaway_text([*mishap.before, mishap.word]) or _unclosed_bracket(mishap):
