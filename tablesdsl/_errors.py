@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tablesdsl import _limits
-from tablesdsl._text import listing as listing, printable as printable, suggestion as suggestion
+from tablesdsl._text import printable
 
 _SHOWN = 120  # characters of a long line, on each side of a fault
 

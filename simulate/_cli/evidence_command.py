@@ -8,7 +8,7 @@ from simulate._cli import results
 from simulate._cli.options import add_play_options, play_options, whole_number
 from simulate._defaults import GAMES, ROUNDS, SURVEY_GAMES
 from tablesdsl._dossier import WITNESSES
-from tablesdsl._errors import listing
+from tablesdsl._text import listing
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -13,7 +13,8 @@ from collections.abc import Sequence
 
 import tablesdsl
 from simulate._cli.output import warn
-from tablesdsl._errors import TablesError, suggestion
+from tablesdsl._errors import TablesError
+from tablesdsl._text import suggestion
 
 COMMANDS = {
     "list": "list the rulesets of the library",

@@ -11,7 +11,7 @@ from pathlib import Path
 from string import Template
 
 from simulate._stats import command
-from tablesdsl._errors import TablesError, printable
+from tablesdsl._errors import TablesError
 from tablesdsl._files import write_atomically
 from tablesdsl._game import Ruleset, file_of, open_with_readings, resolve_variant
 from tablesdsl._ir import TOPICS
@@ -19,6 +19,7 @@ from tablesdsl._locations import shipped
 from tablesdsl._paths import user_path
 from tablesdsl._resolve import STANDARD, SUFFIX, is_shipped
 from tablesdsl._syntax import OPENING_MARKS, find_file, name_of
+from tablesdsl._text import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -10,7 +10,7 @@ import tablesdsl
 from simulate._cli.options import add_json_option, whole_number
 from simulate._cli.output import print_json, warn
 from simulate._play import NUMBERINGS, Dialogue, InteractiveGame, SaveFile, resume, seats_of
-from tablesdsl._errors import listing
+from tablesdsl._text import listing
 
 _OF_A_NEW_GAME = ("ruleset", "seed", "first")
 

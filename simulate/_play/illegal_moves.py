@@ -12,10 +12,10 @@ from tablesdsl import Game, IllegalMoveError, Move, Position, TablesError
 from tablesdsl._diagrams import HOLDINGS
 from tablesdsl._dossier import Dossier, dossier_of
 from tablesdsl._english import Said, say_rules, sentence
-from tablesdsl._errors import listing
 from tablesdsl._game import rules_of, state_of, variant_of
 from tablesdsl._ir import COLOURS, MoveRule, Zone
 from tablesdsl._lower import known_rules
+from tablesdsl._text import listing
 
 _MOST_NUMBERS = 8  # with more to play, only single moves are explained
 

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from tablesdsl import Game, IllegalMoveError, Move, Position, TablesError
 from tablesdsl._diagrams import Scene
-from tablesdsl._errors import listing
 from tablesdsl._game import game_of, rules_of
 from tablesdsl._ir import COLOURS
+from tablesdsl._text import listing
 
 _STOP = r"(?:\d{1,3}|bar|hand|off)"
 _ITEM = re.compile(

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from tablesdsl._dossier.reading import dossier_of
-from tablesdsl._errors import RulesetError, suggestion
+from tablesdsl._errors import RulesetError
 from tablesdsl._game import Ruleset, scope_of
 from tablesdsl._resolve import Variant, read_provenance
 from tablesdsl._syntax import nodes_in
+from tablesdsl._text import suggestion
 
 
 def check_citations(ruleset: Ruleset) -> None:

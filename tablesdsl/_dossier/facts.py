@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from tablesdsl._errors import listing
 from tablesdsl._examples import pieces_of, pile_words
 from tablesdsl._game import Game, engine_of, read_throw, rules_of
 from tablesdsl._ir import clauses as c
@@ -14,6 +13,7 @@ from tablesdsl._lower import examples as ex
 from tablesdsl._reference import State
 from tablesdsl._resolve import colours_of
 from tablesdsl._syntax import Node, parts_of
+from tablesdsl._text import listing
 
 C = TypeVar("C", bound=c.Clause)
 

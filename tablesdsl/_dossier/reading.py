@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tablesdsl._dossier.model import Claim, Confidence, Dossier
 from tablesdsl._dossier.tests import TestReader
-from tablesdsl._errors import RulesetError, Source, Span, suggestion
+from tablesdsl._errors import RulesetError, Source, Span
 from tablesdsl._game import Ruleset, scope_of
 from tablesdsl._locations import cached_for_library, shipped
 from tablesdsl._lower import int_literal
@@ -26,6 +26,7 @@ from tablesdsl._syntax import (
     parts_of,
     read_source,
 )
+from tablesdsl._text import suggestion
 
 SUFFIX = ".dossier"
 _SAID_ONCE = ("title", "work", "place", "date", "confidence", "closeness")

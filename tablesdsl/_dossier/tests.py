@@ -7,12 +7,13 @@ from functools import cache
 
 from tablesdsl import _limits
 from tablesdsl._dossier.model import AgentDescription, Either, OnlyWith, PlayTest, RuleTest, Test
-from tablesdsl._errors import RulesetError, suggestion
+from tablesdsl._errors import RulesetError
 from tablesdsl._examples import holds, pieces_of
 from tablesdsl._game import Game, parse
 from tablesdsl._lower import Example, examples as ex, int_literal
 from tablesdsl._resolve import read_figure
 from tablesdsl._syntax import Node, Word
+from tablesdsl._text import suggestion
 
 _AGENTS = ("random", "uniform", "greedy", "expectimax", "rollout", "learnt")
 _AIMLESS = ("random", "uniform", "learnt")

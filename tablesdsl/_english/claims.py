@@ -7,9 +7,10 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from tablesdsl._document import Block, Finding, Findings, Section
-from tablesdsl._errors import TablesError, listing
+from tablesdsl._errors import TablesError
 from tablesdsl._game import Ruleset
 from tablesdsl._ir import Provenance
+from tablesdsl._text import listing
 
 if TYPE_CHECKING:
     from tablesdsl._dossier import Claim, Dossier

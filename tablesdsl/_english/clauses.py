@@ -8,8 +8,8 @@ from typing import assert_never
 from tablesdsl._english.effects import change_phrase, effect_phrase, piece_kind
 from tablesdsl._english.phrases import Phraser
 from tablesdsl._english.words import grouped, quoted, sentence, spelt
-from tablesdsl._errors import listing
 from tablesdsl._ir import clauses as c, expressions as x
+from tablesdsl._text import listing
 
 _FORBIDDEN = {
     None: "no move may be made",

@@ -7,8 +7,8 @@ from typing import assert_never
 
 from tablesdsl._english.phrases import Phraser
 from tablesdsl._english.words import grouped, plain, quoted, spelt
-from tablesdsl._errors import listing
 from tablesdsl._ir import effects as e, expressions as x
+from tablesdsl._text import listing
 
 _PLAIN = {
     e.ThrowAgain: "the thrower gets another throw after this turn",

@@ -8,10 +8,10 @@ from typing import assert_never
 from tablesdsl._english.phrases import Phraser
 from tablesdsl._english.vocabulary import ZONES
 from tablesdsl._english.words import counted, numbered, plain, quoted, runs
-from tablesdsl._errors import listing
 from tablesdsl._ir import Board, clauses as c, expressions as x, on_board
 from tablesdsl._lower import Environment, written_piles
 from tablesdsl._resolve import ResolvedRule
+from tablesdsl._text import listing
 
 
 def fact_sentence(fact: c.Clause, board: Board | None, say: Phraser) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from tablesdsl._english.words import plain
-from tablesdsl._errors import listing
 from tablesdsl._ir import (
     TOPICS,
     EndPiece,
@@ -22,6 +21,7 @@ from tablesdsl._ir import (
     walk,
 )
 from tablesdsl._lower import SUPPOSED_STEPS, KnownRules, has_equipment
+from tablesdsl._text import listing
 
 PROGRESS = "progress"
 HEADINGS = {

@@ -11,11 +11,11 @@ from tablesdsl._document import Block, Diagram, Item, Section
 from tablesdsl._english import framing
 from tablesdsl._english.diagrams import topic_diagrams
 from tablesdsl._english.rules import Said, say_rules
-from tablesdsl._errors import listing
 from tablesdsl._game import Ruleset, resolve_variant
 from tablesdsl._ir import TOPICS, Ending, SeriesRotation
 from tablesdsl._lower import known_rules
 from tablesdsl._resolve import Variant
+from tablesdsl._text import listing
 
 _BEFORE_PLAY = ("equipment", "routes", "setup", "opening")
 _HEADINGS = {"aim": "The aim of the game", **framing.HEADINGS}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from tablesdsl._errors import listing
+from tablesdsl._text import listing
 
 _SMALL = "no one two three four five six seven eight nine ten".split()  # noqa: SIM905
 

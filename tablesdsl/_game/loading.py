@@ -7,12 +7,13 @@ import re
 from collections.abc import Mapping
 from typing import TypeAlias
 
-from tablesdsl._errors import RulesetError, printable
+from tablesdsl._errors import RulesetError
 from tablesdsl._game.game import Game
 from tablesdsl._game.rulesets import Ruleset
 from tablesdsl._paths import user_path
 from tablesdsl._resolve import open_document, parse_document, shipped_document, shipped_names, understood
 from tablesdsl._syntax import folded, make_source
+from tablesdsl._text import printable
 
 Loadable: TypeAlias = str | os.PathLike[str] | Ruleset | Game
 

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from tablesdsl import _limits
-from tablesdsl._errors import PositionError, listing, suggestion
+from tablesdsl._errors import PositionError
 from tablesdsl._ir import COLOURS, FREE, GiveNumbers, Rules
 from tablesdsl._reference import Engine, Phase, State, Token, add_token
+from tablesdsl._text import listing, suggestion
 
 
 def side_of(colour: object) -> int:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tablesdsl._errors import IllegalMoveError, listing
+from tablesdsl._errors import IllegalMoveError
 from tablesdsl._game.moves import Move, make_move
 from tablesdsl._ir import COLOURS, Duty, GiveNumbers, NamingDuty, TurnBan, walk
 from tablesdsl._reference import Action, Engine, EvalContext, Phase, PreparedMove, State, Token
+from tablesdsl._text import listing
 
 NO_PIECE = "has no piece there"
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Literal
 
-from tablesdsl._errors import RulesetError, suggestion
+from tablesdsl._errors import RulesetError
 from tablesdsl._ir import effects as e, expressions as x
 from tablesdsl._lower import values
 from tablesdsl._lower.environment import Environment
 from tablesdsl._lower.expressions import loop_range, number, truth, where
 from tablesdsl._lower.terms import counter, own_or_enemy
 from tablesdsl._syntax import Node, text_of
+from tablesdsl._text import suggestion
 
 _PLAIN: dict[str, e.Effect] = {
     "throw_again": e.ThrowAgain(),

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from tablesdsl import _limits
-from tablesdsl._errors import RulesetError, Span, add_note, suggestion
+from tablesdsl._errors import RulesetError, Span, add_note
 from tablesdsl._ir import Board, Dice, expressions as x
 from tablesdsl._resolve import Reading, Scope, Variant
 from tablesdsl._syntax import FORMS, Node, Word, parts_of, text_of
+from tablesdsl._text import suggestion
 
 # The words that can begin an expression; a definition so named could never be referred to.
 _TAKEN = frozenset(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 
 from tablesdsl import _limits
-from tablesdsl._errors import RulesetError, Span, combine_errors, listing, separately, suggestion
+from tablesdsl._errors import RulesetError, Span, combine_errors, separately
 from tablesdsl._ir import GiveNumbers, Rule, Rules, clauses as c, expressions as x
 from tablesdsl._lower.clauses import lower_clause, lower_ending
 from tablesdsl._lower.environment import Environment, LoweringContext, bind, blaming
@@ -14,6 +14,7 @@ from tablesdsl._lower.expressions import lower
 from tablesdsl._lower.facts import lower_equipment, lower_fact
 from tablesdsl._resolve import ResolvedRule, Variant, with_both_places
 from tablesdsl._syntax import parts_of, text_of
+from tablesdsl._text import listing, suggestion
 
 RESERVED_ENDINGS = ("deadlock", "turn_limit")
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 from tablesdsl import _limits
-from tablesdsl._errors import RulesetError, suggestion
+from tablesdsl._errors import RulesetError
 from tablesdsl._ir import expressions as x
 from tablesdsl._lower.environment import Environment, int_literal, usable_name
 from tablesdsl._syntax import Node, Word, text_of
+from tablesdsl._text import suggestion
 
 ZONES = {
     "bar": x.Zone.BAR,

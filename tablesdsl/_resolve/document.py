@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from tablesdsl._errors import RulesetError, Source, suggestion
+from tablesdsl._errors import RulesetError, Source
 from tablesdsl._ir import Provenance
 from tablesdsl._syntax import Node, Word, read_years, text_of, write_years
+from tablesdsl._text import suggestion
 
 STATES = ("playable", "partial", "fragment", "reconstruction")
 TABLES = "tables"  # the family of a game that states none

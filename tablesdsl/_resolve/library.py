@@ -7,7 +7,7 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
-from tablesdsl._errors import RulesetError, Source, add_note, suggestion
+from tablesdsl._errors import RulesetError, Source, add_note
 from tablesdsl._locations import cached_for_library, shipped
 from tablesdsl._resolve.document import ParsedFile
 from tablesdsl._syntax import (
@@ -22,6 +22,7 @@ from tablesdsl._syntax import (
     read_source,
     ruleset_parser,
 )
+from tablesdsl._text import suggestion
 
 SUFFIX = ".tables"
 STANDARD = "standard"

@@ -7,10 +7,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from tablesdsl import _limits
-from tablesdsl._errors import RulesetError, Span, suggestion
+from tablesdsl._errors import RulesetError, Span
 from tablesdsl._ir import UNMARKED, Provenance
 from tablesdsl._resolve.document import read_provenance
 from tablesdsl._syntax import Node, Word, folded, text_of
+from tablesdsl._text import suggestion
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tablesdsl import _limits
-from tablesdsl._errors import RulesetError, Source, add_note, combine_errors, suggestion
+from tablesdsl._errors import RulesetError, Source, add_note, combine_errors
 from tablesdsl._ir import FREE, TOPICS, Provenance
 from tablesdsl._resolve.document import ParsedFile
 from tablesdsl._resolve.library import referred_document, standard
 from tablesdsl._resolve.readings import Reading, preferring, read_reading, settled
 from tablesdsl._syntax import Node, Word, nodes_in, text_of
+from tablesdsl._text import suggestion
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from tablesdsl import _limits
-from tablesdsl._errors import RulesetError, Span, add_note, combine_errors, separately, suggestion
+from tablesdsl._errors import RulesetError, Span, add_note, combine_errors, separately
 from tablesdsl._ir import TOPICS, UNMARKED, Provenance
 from tablesdsl._resolve.blame import with_both_places
 from tablesdsl._resolve.document import ParsedFile, marked_items
@@ -14,6 +14,7 @@ from tablesdsl._resolve.readings import Reading
 from tablesdsl._resolve.scope import Scope, unknown_reading
 from tablesdsl._resolve.space import Space, find_rule
 from tablesdsl._syntax import Node, Word, nodes_in
+from tablesdsl._text import suggestion
 
 # A fact needs no name in the text; these are the names by which it is kept, dropped and reported.
 _FACT_NAMES = {

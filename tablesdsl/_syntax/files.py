@@ -9,8 +9,9 @@ import unicodedata
 from pathlib import Path
 
 from tablesdsl import _limits
-from tablesdsl._errors import RulesetError, Source, Span, printable
+from tablesdsl._errors import RulesetError, Source, Span
 from tablesdsl._paths import OWN_ENDING
+from tablesdsl._text import printable
 
 _SAVE = "Save it as plain text, with the encoding UTF-8."
 _OTHER_FORMATS = (

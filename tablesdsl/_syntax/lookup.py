@@ -8,9 +8,10 @@ import unicodedata
 from functools import lru_cache
 from pathlib import Path
 
-from tablesdsl._errors import RulesetError, Span, listing, printable
+from tablesdsl._errors import RulesetError, Span
 from tablesdsl._locations import confinement
 from tablesdsl._paths import OWN_ENDING
+from tablesdsl._text import listing, printable
 
 _PLAIN_LETTERS = str.maketrans({"ı": "i", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae"})
 
