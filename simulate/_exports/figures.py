@@ -75,15 +75,13 @@ def changed_figures(old: Any, new: Any, may_gain: bool, way: tuple[str, ...] = (
             one, other = (entries[index] if index < len(entries) else ABSENT for entries in (old, new))
             yield from changed_figures(one, other, may_gain, (*way, _name(one, index)))
     elif not _agree(old, new):
-        yield ChangedFigure(
-            " / ".join(way), *("(several)" if isinstance(v, dict | list) else v for v in (old, new))
-        )
+        values = ("(several)" if isinstance(value, dict | list) else value for value in (old, new))
+        yield ChangedFigure(" / ".join(way), *values)
 
 
 def _name(entry: Any, index: int) -> str:
-    words = (
-        [entry[key] for key in _NAMING if isinstance(entry.get(key), str)] if isinstance(entry, dict) else []
-    )
+    fields = entry if isinstance(entry, dict) else {}
+    words = [fields[key] for key in _NAMING if isinstance(fields.get(key), str)]
     return f"{index + 1} ({', '.join(words)})" if words else str(index + 1)
 
 

@@ -12,14 +12,13 @@ from pathlib import Path, PurePosixPath
 
 from simulate._exports.manifest import INPUTS, LIBRARY
 from tablesdsl import Ruleset
-from tablesdsl._dossier import Dossier, dossier_named_in
+from tablesdsl._dossier import SUFFIX as DOSSIER_SUFFIX, Dossier, dossier_named_in
 from tablesdsl._errors import Source, TablesError
 from tablesdsl._game import file_of, scope_of
 from tablesdsl._locations import LIBRARY_FOLDERS, shipped
 from tablesdsl._resolve import STANDARD, SUFFIX, ParsedFile
 from tablesdsl._syntax import Word, loosely, name_of, read_source
 
-DOSSIER = ".dossier"
 _NOT_IN_A_NAME = re.compile(r'[<>:"/\\|?*\s]|^\.')
 
 
@@ -35,7 +34,7 @@ class SourceCopies:
         self.add_library(f"{STANDARD}/*")
 
     def add_library(self, *patterns: str) -> None:
-        for folder, pattern, suffix in itertools.product(LIBRARY_FOLDERS, patterns, (SUFFIX, DOSSIER)):
+        for folder, pattern, suffix in itertools.product(LIBRARY_FOLDERS, patterns, (SUFFIX, DOSSIER_SUFFIX)):
             for path in sorted(shipped(folder).glob(pattern + suffix)):
                 self._place(source := read_source(path), source, name_of(path), suffix)
 
@@ -49,7 +48,7 @@ class SourceCopies:
 
     def add_dossier(self, dossier: Dossier) -> str:
         source = Source(dossier.path, dossier.text)
-        return self._place((Path(source.path).resolve(), source.text), source, dossier.name, DOSSIER)
+        return self._place((Path(source.path).resolve(), source.text), source, dossier.name, DOSSIER_SUFFIX)
 
     def files(self) -> dict[str, str]:
         return {place: self._text(place) for place in sorted(self._texts)}
@@ -80,11 +79,10 @@ class SourceCopies:
 
     def _beside(self, folder: str, name: str, suffix: str) -> str | None:
         """The file of a folder that a name would be taken for."""
-        paths = map(PurePosixPath, self._texts)
-        alike = (
-            p for p in paths if (str(p.parent), loosely(p.stem), p.suffix) == (folder, loosely(name), suffix)
-        )
-        return next(map(str, alike), None)
+        for path in map(PurePosixPath, self._texts):
+            if (str(path.parent), loosely(path.stem), path.suffix) == (folder, loosely(name), suffix):
+                return str(path)
+        return None
 
     def _text(self, place: str) -> str:
         """Where a name would not lead to the same file in the export, the way to that file replaces it."""

@@ -52,13 +52,9 @@ class Work:
 def work_of(plan: Plan, cancel: CancelFlag | None = None) -> Work:
     games = plan.members
     settings = plan.lineups(cancel).settings if plan.options.has_learnt else (plan.options,)
-    are_shown = any(isinstance(agent, PythonAgent) for agent in plan.options.agents)
-    return Work(
-        tuple(rules_of(g) for g in games),
-        tuple(g if are_shown else None for g in games),
-        settings,
-        plan.is_of_matches,
-    )
+    has_python = any(isinstance(agent, PythonAgent) for agent in plan.options.agents)
+    shown = games if has_python else (None,) * len(games)
+    return Work(tuple(map(rules_of, games)), shown, settings, plan.is_of_matches)
 
 
 def play_chunk(work: Work, numbers: range, cancel: CancelFlag | None = None) -> pd.DataFrame:
@@ -81,13 +77,11 @@ def _rows(work: Work, numbers: range, cancel: CancelFlag | None) -> NDArray[np.i
         )
     count, parts = len(work.settings), []
     for place, first in enumerate(numbers[:count]):
-        options = work.settings[first % count]
+        options, its_games = work.settings[first % count], numbers[place::count]
         if work.in_matches:
-            parts.append(matches.Matches(work.rules, work.games, options, cancel).rows(numbers[place::count]))
+            parts.append(matches.Matches(work.rules, work.games, options, cancel).rows(its_games))
         else:
-            parts.append(
-                GameRunner(work.rules[0], options, work.games[0], cancel).rows(numbers[place::count])
-            )
+            parts.append(GameRunner(work.rules[0], options, work.games[0], cancel).rows(its_games))
     if count == 1:
         return parts[0]
     rows = np.empty((len(numbers), parts[0].shape[1] + 1), np.int64)
@@ -113,7 +107,6 @@ def _frame(work: Work, games: range, rows: NDArray[np.int64]) -> pd.DataFrame:
         sides = np.where(data[name] < len(COLOURS), data[name], -1)
         data[name] = pd.Categorical.from_codes(sides, dtype=categories(COLOURS), validate=False)
     known = (*work.endings, *UNFINISHED)
-    data["ending"] = pd.Categorical.from_codes(
-        data["ending"] % len(known), dtype=categories(known), validate=False
-    )
+    endings = data["ending"] % len(known)
+    data["ending"] = pd.Categorical.from_codes(endings, dtype=categories(known), validate=False)
     return pd.DataFrame(data, index=pd.RangeIndex(games.start, games.stop), copy=False)

@@ -72,9 +72,8 @@ def replay(
     playout = GameRunner(rules_of(game), options, game).playout(number)
     winner = COLOURS[playout.winner] if playout.winner < NOBODY else None
     turns = tuple(_turn(game, turn) for turn in playout.turns)
-    return GameRecord(
-        game, number, (*game.endings, *UNFINISHED)[playout.ending], winner, playout.score, turns
-    )
+    ending = (*game.endings, *UNFINISHED)[playout.ending]
+    return GameRecord(game, number, ending, winner, playout.score, turns)
 
 
 def _turn(game: Game, played: PlayedTurn) -> Turn:

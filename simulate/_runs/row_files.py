@@ -36,9 +36,7 @@ def _append_csv(file: Any, rows: pd.DataFrame) -> None:
     if file.tell():
         text = frame_as_csv(rows, header=False)
     else:  # a rare ending may first be named in later rows
-        names = (
-            name for _, column in rows.select_dtypes("category").items() for name in column.cat.categories
-        )
+        names = (name for dtype in rows.select_dtypes("category").dtypes for name in dtype.categories)
         text = with_bom(frame_as_csv(rows), to_come="".join(map(str, names)))
     file.write(text.encode("utf-8", "replace"))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Any
@@ -66,11 +66,10 @@ class Workers:
                     specs += list(trainings_for(plan.options.agents, plan.members))
             learn_all(specs, self._jobs)
 
-    def chunks(self, plans: Iterable[Plan]) -> Iterator[tuple[int, pd.DataFrame | TablesError]]:
+    def chunks(self, plans: Sequence[Plan]) -> Generator[tuple[int, pd.DataFrame | TablesError], None, None]:
         """Each chunk with the index of its plan, in order. An error ends that plan, and the others go on."""
         failed: set[int] = set()
-        if isinstance(plans, Sequence):
-            self.teach(plans)
+        self.teach(plans)
         with ExitStack() as stack:
             cancel, cluster, threads = CancelFlag(), None, self._jobs
             if self._scheduler is not None:
@@ -82,7 +81,7 @@ class Workers:
             pool = ThreadPoolExecutor(threads)
             stack.callback(pool.shutdown, cancel_futures=True)
             stack.callback(cancel.signal)
-            total = sum(plan.options.games for plan in plans) if isinstance(plans, Sequence) else None
+            total = sum(plan.options.games for plan in plans)
             bar = stack.enter_context(progress_bar(self._progress, total, "games"))
 
             def submitted() -> Iterator[tuple[int, Future[pd.DataFrame]]]:

@@ -113,8 +113,5 @@ def _fence(text: str, least: int) -> str:
 def _listing(listing: Listing) -> str:
     fence, text = _fence(listing.text, 3), without_controls(listing.text.rstrip(), keep="\n\t")
     code = f"{fence}{listing.language}\n{text}\n{fence}"
-    if not listing.title:
-        return code
-    return (
-        f"<details><summary>{html.escape(without_controls(listing.title))}</summary>\n\n{code}\n\n</details>"
-    )
+    title = html.escape(without_controls(listing.title))
+    return f"<details><summary>{title}</summary>\n\n{code}\n\n</details>" if title else code

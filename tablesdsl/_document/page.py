@@ -6,7 +6,7 @@ import base64
 import html
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
-from typing import assert_never
+from typing import TYPE_CHECKING, assert_never
 
 from tablesdsl._document.blocks import (
     Block,
@@ -24,6 +24,9 @@ from tablesdsl._document.files import CaptionCounter, anchors, as_csv, as_pictur
 from tablesdsl._document.markdown import table_markdown
 from tablesdsl._document.text import without_controls
 
+if TYPE_CHECKING:
+    from tablesdsl._document.report import Report
+
 _MEDIA_TYPES = {"csv": "text/csv", "md": "text/markdown", "svg": "image/svg+xml", "png": "image/png"}
 
 
@@ -31,30 +34,23 @@ def escape_html(text: object) -> str:
     return html.escape(without_controls(text))
 
 
-def as_html(
-    title: str,
-    subtitle: str,
-    summary: Sequence[Block],
-    blocks: Sequence[Block],
-    is_page: bool,
-    is_sheet: bool = False,
-) -> str:
+def as_html(report: Report, is_page: bool) -> str:
     """A whole page, or else a fragment for a notebook, with smaller headings and no downloads of tables.
 
     After a summary, the sections are folded away.
     """
     writer, level = _HtmlWriter(is_page), 1 if is_page else 3
     style = _tag("style", files(__package__).joinpath("style.css").read_text(encoding="utf-8"))
-    body = _text(f"h{level}", title) + _text("p", subtitle, "subtitle")
-    body += _tag("div", writer.blocks(summary, level + 1), "answer")
-    body += (writer.folded if summary else writer.blocks)(blocks, level + 1)
+    body = _text(f"h{level}", report.title) + _text("p", report.subtitle, "subtitle")
+    body += _tag("div", writer.blocks(report.summary, level + 1), "answer")
+    body += (writer.folded if report.summary else writer.blocks)(report.blocks, level + 1)
     if not is_page:  # the last two classes keep Jupyter from reading dollar signs as mathematics
         return style + _tag("div", body, "tablesdsl tex2jax_ignore mathjax_ignore")
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8"><link rel="icon" href="data:,">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"{_text('title', title)}{style}</head>\n"
-        f'<body class="tablesdsl page{" sheet" * is_sheet}"><main>\n{body}\n</main></body></html>\n'
+        f"{_text('title', report.title)}{style}</head>\n"
+        f'<body class="tablesdsl page{" sheet" * report.is_sheet}"><main>\n{body}\n</main></body></html>\n'
     )
 
 
@@ -76,9 +72,8 @@ class _HtmlWriter:
             if isinstance(block, Section) and (anchor := anchor_of.get(id(block))):
                 links += f'<li><a href="#{anchor}">{escape_html(block.title)}</a></li>'
                 inside = f'<section id="{anchor}">{self.blocks(block.blocks, level + 1)}</section>'
-                body += "\n" + _tag(
-                    "details", _tag("summary", _text(f"h{level}", block.title)) + inside, "fold"
-                )
+                heading = _tag("summary", _text(f"h{level}", block.title))
+                body += "\n" + _tag("details", heading + inside, "fold")
             else:
                 body += self.blocks([block], level)
         contents = _tag("nav", _text(f"h{level}", "Contents") + _tag("ol", links))
@@ -110,17 +105,14 @@ class _HtmlWriter:
                 drawn = block.draw()
                 contents = {suffix: as_picture(drawn, suffix) for suffix in ("svg", "png")}
                 image = f'<img src="{_data_url("svg", contents["svg"])}" alt="{escape_html(block.caption)}">'
-                return _tag(
-                    "figure",
-                    _tag("div", image, "picture") + _tag("figcaption", self._caption(block, contents)),
-                )
+                caption = _tag("figcaption", self._caption(block, contents))
+                return _tag("figure", _tag("div", image, "picture") + caption)
             case Diagram():
                 return _tag("figure", block.html + _text("figcaption", block.caption))
             case Listing():
                 text = without_controls(block.text.rstrip(), keep="\n\t")
-                code = _tag(
-                    "pre", block.highlight(text, block.language) if block.highlight else html.escape(text)
-                )
+                escaped = block.highlight(text, block.language) if block.highlight else html.escape(text)
+                code = _tag("pre", escaped)
                 return _tag("details", _text("summary", block.title) + code) if block.title else code
             case _:
                 assert_never(block)

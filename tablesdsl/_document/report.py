@@ -74,12 +74,10 @@ class Report:
 
     def html(self) -> str:
         """A whole page, which needs no other file."""
-        return as_html(
-            self.title, self.subtitle, self.summary, self.blocks, is_page=True, is_sheet=self.is_sheet
-        )
+        return as_html(self, is_page=True)
 
     def _repr_html_(self) -> str:
-        return as_html(self.title, self.subtitle, self.summary, self.blocks, is_page=False)
+        return as_html(self, is_page=False)
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Writes the HTML page, never over a file of another kind, and gives its path."""

@@ -11,6 +11,7 @@ from .model import (
     PlayTest as PlayTest,
 )
 from .reading import (
+    SUFFIX as SUFFIX,
     dossier_named_in as dossier_named_in,
     dossier_names as dossier_names,
     dossier_of as dossier_of,
