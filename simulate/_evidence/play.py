@@ -23,6 +23,7 @@ from simulate._stats import (
 from tablesdsl._dossier import FAILS, HOLDS, NOT_TESTABLE, UNDECIDED, PlayTest, TestResult
 from tablesdsl._errors import TablesError
 from tablesdsl._game import Game, rules_of
+from tablesdsl._text import counted
 
 _RunKey: TypeAlias = tuple[Game, tuple[Player, Player]]  # games are equal if their rules are
 _GROWTH = 4  # each round has this many times the games of the last, which halves the interval
@@ -85,13 +86,12 @@ class Measured:
         elif baseline:
             figure += f" and {baseline[0]}, a difference of {self.difference}"
         stopped = sum(arm.stopped for arm in dict.fromkeys(self.arms))
-        cut = f" The turn limit stopped {wording.counted(stopped, 'game')}." if stopped else ""
-        games = wording.counted(self.games, "game") + " each" * bool(baseline)
+        cut = f" The turn limit stopped {counted(stopped, 'game')}." if stopped else ""
+        games = counted(self.games, "game") + " each" * bool(baseline)
         near = " That is too near to call." * (self.verdict() == UNDECIDED)
         learnt = "".join(dict.fromkeys(f" {each['sentence']}" for arm in self.arms for each in arm.trainings))
-        return (
-            f"in {games}, {figure}. The dossier's writer asks for {threshold_text(test)}.{near}{cut}{learnt}"
-        )
+        asked = f"The dossier's writer asks for {threshold_text(test)}."
+        return f"in {games}, {figure}. {asked}{near}{cut}{learnt}"
 
 
 def metric_of(test: PlayTest) -> Metric:
@@ -155,11 +155,11 @@ class PlayTester:
         results = {}
         for game, test in wanted:
             runs = [(game, agents) for agents in agents_of(test, rules_of(game))]
-            fault = next((faults[run] for run in runs if run in faults), "")
-            arms = () if fault else tuple(_arm(test, plans[run], *asked[run][test]) for run in runs)
-            results[game, test] = (
-                Measured(test, fault=fault) if fault else _measured(test, arms, ALPHA / self.rounds)
-            )
+            if fault := next((faults[run] for run in runs if run in faults), ""):
+                results[game, test] = Measured(test, fault=fault)
+            else:
+                arms = tuple(_arm(test, plans[run], *asked[run][test]) for run in runs)
+                results[game, test] = _measured(test, arms, ALPHA / self.rounds)
         return results
 
     def _plan(self, game: Game, agents: tuple[Player, Player], number: int) -> Plan:

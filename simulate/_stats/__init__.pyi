@@ -1,5 +1,4 @@
 from . import intervals as intervals, metrics as metrics, wording as wording
-from .call import PythonAgentName as PythonAgentName, StudyCall as StudyCall, kept_agents as kept_agents
 from .conclusions import (
     ALIKE as ALIKE,
     DIFFERS as DIFFERS,
@@ -48,20 +47,24 @@ from .recipe import (
     limit_flags as limit_flags,
     players as players,
 )
-from .result import Result as Result
+from .result import (
+    PythonAgentName as PythonAgentName,
+    Result as Result,
+    StudyCall as StudyCall,
+    kept_agents as kept_agents,
+)
 from .summary import MOST_PLOTTED as MOST_PLOTTED, Summary as Summary
 from .tally import Tally as Tally
 from .trainings import over_seeds as over_seeds
 from .verdicts import FEW_CHOICES as FEW_CHOICES, TITLES as TITLES, Verdict as Verdict
 from .wording import (
     MISSING as MISSING,
-    counted as counted,
     estimate_parts as estimate_parts,
     estimate_text as estimate_text,
     figures as figures,
     gap_text as gap_text,
-    in_sentence as in_sentence,
     p_text as p_text,
     percent as percent,
     value_text as value_text,
+    value_texts as value_texts,
 )

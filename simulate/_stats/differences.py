@@ -78,9 +78,8 @@ class MetricDifference:
     @property
     def p(self) -> float:
         if self._is_binomial:
-            (a, m), (b, n) = (
-                ((e.value * e.games + 1) / (e.games + 2), e.games + 2) for e in (self.a, self.b)
-            )
+            m, n = self.a.games + 2, self.b.games + 2
+            a, b = (self.a.value * self.a.games + 1) / m, (self.b.value * self.b.games + 1) / n
             return 2 * float(ndtr(-abs(a - b) / math.sqrt(a * (1 - a) / m + b * (1 - b) / n)))
         if not self.error:  # each run has one value throughout: the chance of that if they are shuffled
             fewer = min(self.a.games, self.b.games, 500)
@@ -90,9 +89,8 @@ class MetricDifference:
     @property
     def effect_size(self) -> float:
         """Cohen's d: the difference in standard deviations of one game."""
-        pooled = math.sqrt(
-            sum((dice_error(e) * e.games) ** 2 for e in (self.a, self.b)) / (self.a.games + self.b.games)
-        )
+        squares = sum((dice_error(e) * e.games) ** 2 for e in (self.a, self.b))
+        pooled = math.sqrt(squares / (self.a.games + self.b.games))
         return self.value / pooled if pooled else math.copysign(math.inf, self.value) if self.value else 0.0
 
     def games_to_settle(self, games: int, tests: int) -> int | None:

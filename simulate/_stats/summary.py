@@ -29,26 +29,17 @@ MOST_PLOTTED = 120  # runs in one plot
 _MOST_SCORES = 12  # a game with more kinds of win than this gets only their mean
 
 
+@dataclasses.dataclass(repr=False, eq=False)
 class Summary(LabelledResult):
     """Each metric of a run with its 95% interval, as `summary["turns"]`, and the verdicts on the game."""
 
-    swept_among = 1  # the variants that are judged with this one
+    tally: Tally
+    recipe: Recipe
+    source: Ruleset | None = None
+    facts: RuleFacts | None = None
+    probe: Summary | None = None  # a few more games with their choices counted, where the run's own were not
     trainings: tuple[Mapping[str, Any], ...] = ()  # each learnt player's `to_dict()`
-
-    def __init__(
-        self,
-        tally: Tally,
-        recipe: Recipe,
-        ruleset: Ruleset | None = None,
-        facts: RuleFacts | None = None,
-        probe: Summary | None = None,
-    ) -> None:
-        """`probe` is a few more games with their choices counted, where the run's own were not."""
-        self.tally = tally
-        self.recipe = recipe
-        self.source = ruleset
-        self.facts = facts
-        self.probe = probe
+    swept_among: int = 1  # the variants that are judged with this one
 
     @property
     def ruleset(self) -> str:
@@ -97,7 +88,7 @@ class Summary(LabelledResult):
             "seed": self.seed,
             "first": self.recipe.first,
             "turn_limit": self.recipe.turn_limit,
-            "endings": {name: self.tally.count(f"ending.{name}") for name in self.tally.endings},
+            "endings": {name: self.tally.ended_by(name) for name in self.tally.endings},
             "metrics": self._figures(),
             "idle_rules": list(self.idle_rules),
             "verdicts": [dataclasses.asdict(verdict) for verdict in self.verdicts],
@@ -129,11 +120,11 @@ class Summary(LabelledResult):
 
     @property
     def stopped(self) -> int:
-        return self.tally.count(f"ending.{TURN_LIMIT}")
+        return self.tally.ended_by(TURN_LIMIT)
 
     @property
     def unfinished(self) -> int:
-        return self.stopped + self.tally.count(f"ending.{DEADLOCK}")
+        return self.stopped + self.tally.ended_by(DEADLOCK)
 
     @property
     def with_choices(self) -> Summary | None:
@@ -161,7 +152,7 @@ def _estimate(tally: Tally, measured: Metric) -> Estimate:
     if name in tally.sums:
         return _from_sums(measured, tally.sums[name])
     if name in QUANTILES:
-        return intervals.quantile(tally.lengths, tally.count(f"ending.{TURN_LIMIT}"), QUANTILES[name])
+        return intervals.quantile(tally.lengths, tally.ended_by(TURN_LIMIT), QUANTILES[name])
     return intervals.share(tally.scores[int(name.partition(".")[2])], tally.count("completion"))
 
 

@@ -69,6 +69,13 @@ class Tally:
         """The numerator of a metric: for a share, the games that count towards it."""
         return self.sums[name][1] if name in self.sums else 0
 
+    def ended_by(self, ending: str) -> int:
+        return self.count(f"ending.{ending}")
+
+    @property
+    def either_begins(self) -> bool:
+        return {"white_first", "black_first"} <= self.examples.keys()
+
 
 def _tally_of(games: pd.DataFrame, blocks: BlockSums | None) -> Tally:
     tally = Tally()

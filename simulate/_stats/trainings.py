@@ -35,10 +35,8 @@ def over_seeds(
     error = math.sqrt(squares * seeds / (seeds - 1))
     half = float(stdtrit(seeds - 1, 1 - ALPHA / 2)) * error
     # max and min keep their first argument if it is NaN.
-    low, high = (
-        min(pooled.low, max(pooled.value - half, least)),
-        max(pooled.high, min(pooled.value + half, most)),
-    )
+    low = min(pooled.low, max(pooled.value - half, least))
+    high = max(pooled.high, min(pooled.value + half, most))
     return EstimateOverSeeds(
         pooled.value, low, high, pooled.games, max(pooled.error, error), seeds=seeds, dice_error=pooled.error
     )

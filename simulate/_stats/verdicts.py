@@ -17,10 +17,8 @@ if TYPE_CHECKING:
 OFTEN = 0.05  # of games unfinished
 MOSTLY = 0.5
 LOPSIDED = 0.55
-ADVANTAGE_ALPHA, SWEEP_ALPHA = (
-    0.001,
-    0.05,
-)  # the chance of a false advantage in one test, and in a whole sweep
+ADVANTAGE_ALPHA = 0.001  # the chance of a false advantage in one test
+SWEEP_ALPHA = 0.05  # and in a whole sweep
 FOREGONE = 0.9
 HEAD_START = 2  # times as far to go
 FEW_CHOICES = 0.1
@@ -98,7 +96,7 @@ def _cite(summary: Summary, kind: str, serious: bool, reason: str, example: str,
     number = examples.get(example, examples["any"])
     if summary.recipe.matches:
         reason = reason.replace(" games", " matches")
-    is_mostly_stuck = summary.tally.count(f"ending.{DEADLOCK}") > MOSTLY * summary.games
+    is_mostly_stuck = summary.tally.ended_by(DEADLOCK) > MOSTLY * summary.games
     at_limit = kind == "never_ends" and not is_mostly_stuck
     return Verdict(kind, serious, reason, number, summary.recipe.replay(number), about, at_limit, summary)
 
@@ -111,7 +109,7 @@ def _of_games(count: int, games: int) -> str:
 
 def _unfinished(summary: Summary) -> Iterator[_Finding]:
     games, limit = summary.games, summary.recipe.turn_limit
-    stuck, stopped = (summary.tally.count(f"ending.{name}") for name in UNFINISHED)
+    stuck, stopped = (summary.tally.ended_by(name) for name in UNFINISHED)
     if stopped:
         reason = f"{_of_games(stopped, games)} were still going at the limit of {counted(limit, 'turn')}"
         reason += f", and {stuck:,} more were deadlocked." if stuck else "."
@@ -143,7 +141,7 @@ def _advantage(summary: Summary) -> Iterator[_Finding]:
         return
     tally, wins = summary.tally, summary.tally.count("completion")
     seats = [("white_share", ("white", "White"), ("black", "Black"))]
-    if {"white_first", "black_first"} <= tally.examples.keys():  # or the seat is the colour over again
+    if tally.either_begins:  # or the seat is the colour over again
         seats.append(("first_share", ("first", "the first mover"), ("second", "the second mover")))
     decided = any(kind == "decided_by_setup" for kind, *_ in _start(summary))
     z = critical_z(min(ADVANTAGE_ALPHA, SWEEP_ALPHA / (len(seats) * summary.swept_among)))
@@ -169,7 +167,7 @@ def _contact(summary: Summary) -> Iterator[_Finding]:
         return
     tally = summary.tally
     if hits := tally.count("hits"):
-        hit_ends_game = any(tally.count(f"ending.{name}") == hits for name in tally.endings)
+        hit_ends_game = any(tally.ended_by(name) == hits for name in tally.endings)
         if facts.bar_is_final and not hit_ends_game:
             yield "no_return", False, "pieces are hit to the bar, and no rule lets them enter again.", "hit"
     elif facts.can_hit and summary.games >= CONTACT_GAMES:
@@ -180,7 +178,7 @@ def _unreached(summary: Summary) -> Iterator[_Finding]:
     tally, games = summary.tally, summary.games
     never = f"none of {counted(games, 'game')} (so in at most {percent(share(0, games).high)}%)"
     own = [ending for ending in tally.endings if ending not in UNFINISHED]
-    reached = [ending for ending in own if tally.count(f"ending.{ending}")]
+    reached = [ending for ending in own if tally.ended_by(ending)]
     for ending in own:
         if reached and ending not in reached and not (summary.facts and ending in summary.facts.fallbacks):
             reason = f"{ending} came about in {never} with {summary.recipe.players} play."

@@ -6,7 +6,6 @@ import math
 
 from simulate._stats.intervals import Estimate
 from simulate._stats.metrics import QUANTILES, Metric
-from tablesdsl._text import counted as counted
 
 MISSING = "n/a"
 
@@ -45,9 +44,13 @@ def figures(metric: Metric, *values: float, signed: bool = False) -> list[str]:
     return [number(value, places, signed) for value in values]
 
 
+def value_texts(metric: Metric, *values: float) -> list[str]:
+    """Values of one metric, to the same precision and with their unit."""
+    return [text + "%" * (metric.is_percentage and text != MISSING) for text in figures(metric, *values)]
+
+
 def value_text(metric: Metric, value: float) -> str:
-    text = figures(metric, value)[0]
-    return f"{text}%" if metric.is_percentage and text != MISSING else text
+    return value_texts(metric, value)[0]
 
 
 def estimate_parts(metric: Metric, estimate: Estimate) -> tuple[str, str]:
@@ -73,11 +76,3 @@ def gap_text(metric: Metric, gap: float, low: float, high: float) -> str:
 
 def p_text(p: float) -> str:
     return MISSING if math.isnan(p) else "< 0.001" if p < 0.001 else f"{p:.3f}"
-
-
-def in_sentence(metric: Metric) -> str:
-    """The metric's label, to stand in the middle of a sentence."""
-    label = metric.label
-    if metric.name.startswith("ending."):
-        label = f"Games {label[0].lower()}{label[1:]}"
-    return label if label.startswith(("White", "Black")) else label[0].lower() + label[1:]

@@ -4,6 +4,7 @@ from .execute import play as play, play_without_probes as play_without_probes, s
 from .ladders import Ladder as Ladder, ladder as ladder
 from .study import (
     Failure as Failure,
+    Study as Study,
     flattened as flattened,
     one_or_more as one_or_more,
     plan_with_own_dice as plan_with_own_dice,

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import dataclasses
 import itertools
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -15,14 +14,13 @@ import pandas as pd
 
 from simulate._defaults import GAMES, SEED, SEPARATE, SHARED, TURN_LIMIT
 from simulate._engine import PLAYER_SUFFIX, Player, RunOptions, agent_pair, is_built_in
-from simulate._runs import VariantSpec, Workers
+from simulate._runs import Plan, VariantSpec, Workers
 from simulate._stats import (
     ALIKE,
     ALPHA,
     DIFFERS,
     SLIGHT,
     UNDECIDED,
-    LabelledResult,
     Metric,
     MetricDifference,
     StudyCall,
@@ -36,7 +34,6 @@ from simulate._stats import (
 )
 from simulate._studies import study
 from simulate._studies.ladders import Ladder, run_ladder
-from simulate._studies.study import Failure
 from tablesdsl._errors import TablesError
 from tablesdsl._game import Loadable
 
@@ -75,6 +72,8 @@ def compare(
     All runs have the same `dice`; "separate" gives each its own, and the figures of release 0.1.0.
     """
     variants, failures = study.open_variants(study.flattened(rulesets), each_reading)
+    named = [variant.source for variant in variants if variant.changed_from is None]
+    sources = [*named, *(None for _ in failures)]  # None stands for a ruleset that could not be opened
     levels, dice = _levels(agents), study.checked_dice(dice)
     if len(variants) + len(failures) < 2 and not (variants and (ladder or len(levels) > 1)):
         raise TablesError(
@@ -84,11 +83,11 @@ def compare(
     compares_agents = len(variants) == 1 and not failures and len(levels) > 1
     wanted = metrics if isinstance(metrics, str) else tuple(study.one_or_more(metrics))
     options = RunOptions.parse(games, levels[0], seed, first, turn_limit, wanted)
-    runs = ((variant, dataclasses.replace(options, agents=level)) for variant in variants for level in levels)
-    plans = study.plans_on(dice, runs)
+    plans = [Plan(variant, replace(options, agents=level)) for variant in variants for level in levels]
     workers = Workers(jobs=jobs, store=store, scheduler=scheduler, progress=progress)
     skill = run_ladder(variants, ladder, options, workers) if ladder else None
-    summaries = study.split_failures(plans, study.play_on(dice, plans, workers), failures)
+    results = study.play_on(dice, plans, workers, failures)
+    summaries = tuple(result for result in results if isinstance(result, Summary))
     if skill:
         unplayable = {failure.cause for failure in failures}
         failures += [failure for failure in skill.failures if failure.cause not in unplayable]
@@ -96,24 +95,15 @@ def compare(
         "compare",
         options,
         workers.players,
-        rulesets=study.sources_of(variants, failures),
+        rulesets=sources,
         agents=[kept_agents(level) for level in levels],
         each_reading=bool(each_reading),
         all_pairs=bool(all_pairs),
         ladder=skill.call.arguments["agents"] if skill and skill.call else [],
         dice=dice,
     )
-    return Comparison(
-        tuple(summaries),
-        tuple(failures),
-        seed,
-        skill,
-        all_pairs,
-        tuple(variants),
-        wanted,
-        dice,
-        compares_agents,
-    ).made_by(call)
+    played = summaries, tuple(failures), seed, wanted, dice
+    return Comparison(*played, tuple(variants), skill, all_pairs, compares_agents).made_by(call)
 
 
 def _levels(agents: Any) -> list[tuple[Player, Player]]:
@@ -144,21 +134,16 @@ def _sides(text: str) -> list[str] | str:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Comparison(LabelledResult):
+class Comparison(study.Study):
     """Variants set side by side.
 
     `summaries` has one run for each variant and agent; `failures` has those that could not be played.
     """
 
-    summaries: tuple[Summary, ...]
-    failures: tuple[Failure, ...] = ()
-    seed: int = SEED
-    ladder: Ladder | None = None
-    all_pairs: bool = False
-    variants: tuple[VariantSpec, ...] = ()
-    metrics: str | tuple[str, ...] = ()
-    dice: str = SHARED
-    compares_agents: bool = False  # on one variant
+    variants: tuple[VariantSpec, ...]
+    ladder: Ladder | None
+    all_pairs: bool
+    compares_agents: bool  # on one variant
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -186,10 +171,6 @@ class Comparison(LabelledResult):
             _mark_across_agents(rows, [gap for _, _, gap in tested])
         return pd.DataFrame(rows, columns=_COLUMNS).astype({"games_needed": "Int64", "matters": bool})
 
-    @property
-    def verdicts(self) -> pd.DataFrame:
-        return study.verdict_table(self.summaries)
-
     def to_dict(self) -> dict[str, Any]:
         return {
             "seed": self.seed,
@@ -197,7 +178,7 @@ class Comparison(LabelledResult):
             "variants": [summary.to_dict() for summary in self.summaries],
             "differences": study.records(self.differences),
             "ladder": self.ladder.to_dict() if self.ladder else None,
-            "failures": [dataclasses.asdict(failure) for failure in self.failures],
+            "failures": [asdict(failure) for failure in self.failures],
         }
 
     def __repr__(self) -> str:

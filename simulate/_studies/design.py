@@ -49,29 +49,26 @@ class Design:
         return len(self.cells) < self.combinations
 
     def variant(self, cell: tuple[int, ...]) -> VariantSpec:
-        chosen = {
-            name: values[index] for (name, values), index in zip(self.levels.items(), cell, strict=True)
-        }
+        chosen = {name: self.levels[name][index] for name, index in zip(self.levels, cell, strict=True)}
         return VariantSpec.of(self.base.ruleset, {**self.base.readings, **chosen})
 
 
 def lay_out(source: Loadable, readings: Chosen, sample: int | None, seed: int) -> Design:
     base = VariantSpec.of(source)
     levels = _levels(source, base, readings)
-    combinations = math.prod(map(len, levels.values()))
+    shape = [len(values) for values in levels.values()]
+    combinations = math.prod(shape)
     if sample is None:
         sample = combinations if combinations <= MOST_UNASKED else DEFAULT_SAMPLE
     sample = checked_int(sample, "the size of the sample", 2, MOST_GAMES)
     if min(sample, combinations) > MOST_VARIANTS:
         raise LimitError(f"a sweep plays at most {MOST_VARIANTS:,} variants: ask for a smaller sample.")
     if sample >= combinations:
-        return Design(
-            base, levels, list(itertools.product(*(range(len(values)) for values in levels.values())))
-        )
+        return Design(base, levels, list(itertools.product(*map(range, shape))))
     # Drawn one at a time, so that a larger sample holds the smaller one.
     draw, cells = random.Random(checked_seed(seed)), set[tuple[int, ...]]()
     while len(cells) < sample:
-        cells.add(tuple(int(draw.random() * len(values)) for values in levels.values()))
+        cells.add(tuple(int(draw.random() * size) for size in shape))
     return Design(base, levels, sorted(cells))
 
 

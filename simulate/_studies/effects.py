@@ -45,16 +45,12 @@ def ranking(effects: pd.DataFrame) -> pd.DataFrame:
     for name, of_metric in effects.groupby("metric", sort=False):
         spreads = []
         for reading, changes in of_metric.groupby("reading", sort=False):
-            levels = {
-                changes["against"].iloc[0]: 0.0,
-                **dict(zip(changes["value"], changes["effect"], strict=True)),
-            }
+            levels = {changes["against"].iloc[0]: 0.0}
+            levels.update(zip(changes["value"], changes["effect"], strict=True))
             lowest, *_, highest = sorted(levels, key=levels.__getitem__)
-            spreads.append((levels[highest] - levels[lowest], reading, lowest, highest))
-        spreads.sort(key=lambda entry: -entry[0])
-        rows += [
-            (name, rank, reading, spread, *ends) for rank, (spread, reading, *ends) in enumerate(spreads, 1)
-        ]
+            spreads.append((reading, levels[highest] - levels[lowest], lowest, highest))
+        spreads.sort(key=lambda entry: -entry[1])
+        rows += [(name, rank, *entry) for rank, entry in enumerate(spreads, 1)]
     return pd.DataFrame(rows, columns=["metric", "rank", "reading", "spread", "lowest", "highest"])
 
 
@@ -70,9 +66,8 @@ def interactions(grid: MetricGrid, ranked: pd.DataFrame) -> pd.DataFrame:
         [grid.metrics[index].name, *grid.names(contrast), *tested]
         for (index, contrast), tested in zip(found, _tested(grid, found, [None] * len(found)), strict=True)
     ]
-    table = pd.DataFrame(
-        rows, columns=["metric", "reading", "value", "other_reading", "other_value", *_TESTED]
-    ).astype({"matters": bool})
+    columns = ["metric", "reading", "value", "other_reading", "other_value", *_TESTED]
+    table = pd.DataFrame(rows, columns=columns).astype({"matters": bool})
     # In margins, so that shares and means can be ranked together; by the near end, so that noise ranks low.
     size = np.maximum(table["low"], -table["high"]) / table["margin"].where(table["margin"] > 0)
     table = table.assign(size=size).sort_values("size", ascending=False, kind="stable").drop(columns="size")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import tablesdsl
@@ -42,9 +43,8 @@ def play(
     blocks: Mapping[Plan, BlockSums] | None = None,
 ) -> list[Summary | TablesError]:
     """For each plan its summary, with verdicts, or the fault that stopped it."""
-    played = play_without_probes(
-        [step for plan in plans for step in (plan, plan.probe(_PROBE_GAMES))], workers, each_chunk, blocks
-    )
+    steps = [step for plan in plans for step in (plan, plan.probe(_PROBE_GAMES))]
+    played = play_without_probes(steps, workers, each_chunk, blocks)
     results = played[::2]
     for result, probe in zip(results, played[1::2], strict=True):
         if isinstance(result, Summary) and isinstance(probe, Summary):
@@ -83,28 +83,25 @@ def summarise(games: pd.DataFrame, ruleset: Loadable | None = None) -> Summary:
     label, seed, first = told["ruleset"], told["seed"], told.get("first")
     limit, (white, black) = told.get("turn_limit", TURN_LIMIT), told["agents"]
     in_matches = _MATCH_COLUMN in games.columns
+    recipe = Recipe(label, label, (white, black), seed, first, limit, in_matches)
+    trainings = tuple(told.get("players", ()))
     game = _game_of(label if ruleset is None else ruleset, told.get("fingerprint"))
     if game is None:
-        if ruleset is not None:
-            tablesdsl.load(ruleset)  # it may have a fault of its own to report
-            raise TablesError(f"these games of {label} were not played under the rules of {ruleset}.")
-        summary = Summary(tally, Recipe(label, label, (white, black), seed, first, limit, in_matches))
-        summary.trainings = tuple(told.get("players", ()))
-        return summary
+        if ruleset is None:
+            return Summary(tally, recipe, trainings=trainings)
+        tablesdsl.load(ruleset)  # it may have a fault of its own to report
+        raise TablesError(f"these games of {label} were not played under the rules of {ruleset}.")
     variant = VariantSpec.of(game)
-    recipe = Recipe(variant.label, variant.spec, (white, black), seed, first, limit, in_matches)
-    summary = Summary(tally, recipe, game.ruleset, facts_of(game))
-    summary.trainings = tuple(told.get("players", ()))
+    recipe = replace(recipe, label=variant.label, spec=variant.spec)
+    summary = Summary(tally, recipe, game.ruleset, facts_of(game), trainings=trainings)
     if summary.with_choices is None:
         plan, workers = Plan(variant, RunOptions.parse(seed=seed, first=first, turn_limit=limit)), Workers()
-        (probe,) = play_without_probes([plan.probe(_PROBE_GAMES)], workers)
-        summary.probe = probe if isinstance(probe, Summary) else None
+        _probe([(plan, summary)], _PROBE_GAMES, workers)
         _settle_doubts([(plan, summary)], workers)
     numbers = games["game"]
     if numbers.is_unique and (numbers.min(), numbers.max()) == (0, len(games) - 1):  # a whole run
-        metrics = [
-            m for m in columns.METRICS if games.columns.isin(columns.of_metric(m, rules_of(game))).any()
-        ]
+        rules = rules_of(game)
+        metrics = [m for m in columns.METRICS if games.columns.isin(columns.of_metric(m, rules)).any()]
         options = RunOptions.parse(len(games), seed=seed, first=first, turn_limit=limit, metrics=metrics)
         saved = {player["agent"] for player in summary.trainings}
         agents = [
@@ -127,17 +124,19 @@ def _game_of(source: Loadable, fingerprint: str | None) -> Game | None:
 
 def _settle_doubts(played: Sequence[tuple[Plan, Summary]], workers: Workers) -> None:
     def in_doubt(summary: Summary) -> bool:
-        counted = summary.with_choices
-        if counted is None:
+        probe = summary.with_choices
+        if probe is None or probe is summary:
             return False
-        return counted is not summary and not counted["real_choices"].value >= _PLENTY_OF_CHOICES
+        return not probe["real_choices"].value >= _PLENTY_OF_CHOICES
 
-    doubts = [(plan, summary) for plan, summary in played if in_doubt(summary)]
-    if not doubts:
-        return
-    looks = play_without_probes([plan.probe(_FULL_PROBE_GAMES) for plan, _ in doubts], workers)
-    for (_, summary), look in zip(doubts, looks, strict=True):
-        summary.probe = look if isinstance(look, Summary) else None
+    if doubts := [(plan, summary) for plan, summary in played if in_doubt(summary)]:
+        _probe(doubts, _FULL_PROBE_GAMES, workers)
+
+
+def _probe(played: Sequence[tuple[Plan, Summary]], games: int, workers: Workers) -> None:
+    probes = play_without_probes([plan.probe(games) for plan, _ in played], workers)
+    for (_, summary), probe in zip(played, probes, strict=True):
+        summary.probe = probe if isinstance(probe, Summary) else None
 
 
 def play_without_probes(
@@ -147,7 +146,7 @@ def play_without_probes(
     blocks: Mapping[Plan, BlockSums] | None = None,
 ) -> list[Summary | TablesError]:
     results: dict[int, Summary | TablesError] = {}
-    with contextlib.closing(workers.chunks(plans)) as chunks:  # type: ignore[type-var]
+    with contextlib.closing(workers.chunks(plans)) as chunks:
         for index, chunk in chunks:
             plan = plans[index]
             if isinstance(chunk, TablesError):
@@ -155,16 +154,12 @@ def play_without_probes(
                 continue
             summary = results.get(index)
             if not isinstance(summary, Summary):
-                recipe = Recipe(
-                    plan.variant.label,
-                    plan.variant.spec,
-                    matches=_MATCH_COLUMN in chunk.columns,
-                    **plan.options.describe(),
-                )
+                variant, in_matches = plan.variant, _MATCH_COLUMN in chunk.columns
+                recipe = Recipe(variant.label, variant.spec, matches=in_matches, **plan.options.describe())
                 facts = None if plan.is_probe else facts_of(plan.game)
                 tally = Tally(blocks.get(plan) if blocks else None)
-                summary = results[index] = Summary(tally, recipe, plan.variant.ruleset, facts)
-                summary.trainings = tuple(player.to_dict() for player in plan.players)
+                trainings = tuple(player.to_dict() for player in plan.players)
+                summary = results[index] = Summary(tally, recipe, variant.ruleset, facts, trainings=trainings)
             summary.tally.add(chunk)
             if each_chunk and not plan.is_probe:
                 each_chunk(chunk)

@@ -104,10 +104,9 @@ def run_ladder(
     if len(steps) < 2:
         raise TablesError("a ladder needs two agents or more, weakest first, such as random,greedy.")
     players, pairs = [one_agent(step) for step in steps], (options.games + 1) // 2
+    of_a_seat = replace(options, games=pairs, metrics=())
     matches = [
-        study.plan_with_own_dice(
-            variant, replace(options, agents=(stronger, weaker), games=pairs, metrics=())
-        )
+        study.plan_with_own_dice(variant, replace(of_a_seat, agents=(stronger, weaker)))
         for variant in variants
         for weaker, stronger in itertools.pairwise(players)
     ]
@@ -123,36 +122,23 @@ def run_ladder(
     rows, failures = [], list(unopened)
     trainings: dict[str, Mapping[str, Any]] = {}
     for index, match in enumerate(matches):
-        stronger, weaker = match.options.agent_names
+        label, (stronger, weaker) = match.variant.label, match.options.agent_names
         if index in faults:
-            failures.append(Failure(match.variant.label, f"{stronger}/{weaker}", str(faults[index])))
+            failures.append(Failure(label, f"{stronger}/{weaker}", str(faults[index])))
             continue
         one, other = (np.concatenate(results[2 * index + seat]) for seat in (0, 1))
         seeds = match.options.trainings
         each = [paired_share(one[first::seeds], other[first::seeds]) for first in range(seeds)]
         e = over_seeds(paired_share(one, other), each, 0.0, 1.0)
         trainings |= {player.digest: player.to_dict() for player in seats[2 * index].players}
-        rows.append(
-            (
-                match.variant.label,
-                stronger,
-                weaker,
-                match.options.seed,
-                pairs,
-                e.games,
-                e.value,
-                e.low,
-                e.high,
-            )
-        )
+        rows.append((label, stronger, weaker, match.options.seed, pairs, e.games, e.value, e.low, e.high))
     rungs = pd.DataFrame(rows, columns=_RUNG_COLUMNS)
     names = tuple(player.name for player in players)
     learnt = tuple(trainings.values())
     result = Ladder(rungs, names, options.seed, tuple(failures), tuple(variants), options.turn_limit, learnt)
     played = [*(variant.source for variant in variants), *(None for _ in unopened)]
-    return result.made_by(
-        StudyCall.of("ladder", options, workers.players, rulesets=played, agents=kept_agents(players))
-    )
+    call = StudyCall.of("ladder", options, workers.players, rulesets=played, agents=kept_agents(players))
+    return result.made_by(call)
 
 
 def _with_seats_swapped(plan: Plan) -> Plan:

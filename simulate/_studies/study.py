@@ -13,7 +13,7 @@ import pandas as pd
 from simulate._defaults import SEPARATE, SHARED
 from simulate._engine import RunOptions
 from simulate._runs import Plan, VariantSpec, Workers
-from simulate._stats import BlockSums, Summary, derived_seed, players
+from simulate._stats import BlockSums, LabelledResult, Summary, derived_seed, players
 from simulate._studies.execute import play
 from tablesdsl._errors import TablesError
 from tablesdsl._game import Loadable
@@ -29,6 +29,27 @@ class Failure:
 
     def __str__(self) -> str:
         return f"{self.ruleset}{f' with {self.agents} play' if self.agents else ''}: {self.cause}"
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Study(LabelledResult):
+    """The base of comparisons and sweeps: the runs that were played, and those that could not be."""
+
+    summaries: tuple[Summary, ...]
+    failures: tuple[Failure, ...]
+    seed: int
+    metrics: str | tuple[str, ...]
+    dice: str
+
+    @property
+    def verdicts(self) -> pd.DataFrame:
+        columns = ["ruleset", "agents", "kind", "serious", "reason", "seed", "game", "replay"]
+        rows = [
+            (s.ruleset, s.recipe.players, v.kind, v.serious, v.reason, s.seed, v.game, v.replay)
+            for s in self.summaries
+            for v in s.verdicts
+        ]
+        return pd.DataFrame(rows, columns=columns)
 
 
 def one_or_more(given: Any) -> list[Any]:
@@ -73,22 +94,10 @@ def open_variants(
     return variants, failures
 
 
-def sources_of(variants: Iterable[VariantSpec], failures: Iterable[Failure] = ()) -> list[Any]:
-    """What was named, for a `StudyCall`. None stands for each ruleset that could not be opened."""
-    named = [variant.source for variant in variants if variant.changed_from is None]
-    return [*named, *(None for failure in failures if failure.agents is None)]
-
-
 def plan_with_own_dice(variant: VariantSpec, options: RunOptions) -> Plan:
     """A plan whose seed depends on neither the other variants nor the number of games."""
     seed = derived_seed(options.seed, variant.label, *options.agent_names)
     return Plan(variant, dataclasses.replace(options, seed=seed))
-
-
-def plans_on(dice: str, runs: Iterable[tuple[VariantSpec, RunOptions]]) -> list[Plan]:
-    """On shared dice each run has the study's own seed, so its games are those that `run` gives."""
-    make = Plan if dice == SHARED else plan_with_own_dice
-    return [make(variant, options) for variant, options in runs]
 
 
 def checked_dice(dice: object) -> str:
@@ -97,24 +106,24 @@ def checked_dice(dice: object) -> str:
     return name
 
 
-def play_on(dice: str, plans: Sequence[Plan], workers: Workers) -> list[Summary | TablesError]:
-    if dice == SEPARATE or not plans:
-        return play(plans, workers)
-    blocks = BlockSums.for_study(plans[0].options.games, [plan.options.trainings for plan in plans])
-    return play(plans, workers, blocks=dict(zip(plans, blocks, strict=True)))
+def play_on(
+    dice: str, plans: Sequence[Plan], workers: Workers, failures: list[Failure]
+) -> list[Summary | TablesError]:
+    """The result of each plan. The faults are added to `failures`; if nothing was played, they are raised.
 
-
-def split_failures(
-    plans: Sequence[Plan], results: Sequence[Summary | TablesError], failures: list[Failure]
-) -> list[Summary]:
-    """The summaries. The faults are added to `failures`; if nothing could be played, they are raised."""
+    On shared dice each run has the study's own seed, so its games are those that `run` gives.
+    """
+    if dice == SHARED and plans:
+        blocks = BlockSums.for_study(plans[0].options.games, [plan.options.trainings for plan in plans])
+        results = play(plans, workers, blocks=dict(zip(plans, blocks, strict=True)))
+    else:
+        results = play([plan_with_own_dice(plan.variant, plan.options) for plan in plans], workers)
     for plan, result in zip(plans, results, strict=True):
         if isinstance(result, TablesError):
             failures.append(Failure(plan.variant.label, players(plan.options.agent_names), str(result)))
-    summaries = [result for result in results if isinstance(result, Summary)]
-    if not summaries:
+    if not any(isinstance(result, Summary) for result in results):
         raise nothing_played(failures)
-    return summaries
+    return results
 
 
 def nothing_played(failures: Sequence[Failure]) -> TablesError:
@@ -143,17 +152,6 @@ def all_metrics(summaries: Iterable[Summary]) -> list[str]:
     shapes = {id(summary.tally.metrics): summary.tally.metrics for summary in summaries}
     names = dict.fromkeys(known.name for shape in shapes.values() for known in shape)
     return sorted(names, key=lambda name: not name.startswith("ending."))
-
-
-def verdict_table(summaries: Iterable[Summary]) -> pd.DataFrame:
-    rows = [
-        (s.ruleset, s.recipe.players, v.kind, v.serious, v.reason, s.seed, v.game, v.replay)
-        for s in summaries
-        for v in s.verdicts
-    ]
-    return pd.DataFrame(
-        rows, columns=["ruleset", "agents", "kind", "serious", "reason", "seed", "game", "replay"]
-    )
 
 
 def records(frame: pd.DataFrame) -> list[dict[Any, Any]]:

@@ -13,8 +13,8 @@ import pandas as pd
 
 from simulate._defaults import GAMES, SEED, SEPARATE, SHARED, TURN_LIMIT
 from simulate._engine import RunOptions
-from simulate._runs import Workers
-from simulate._stats import LabelledResult, StudyCall, Summary, compared_metrics
+from simulate._runs import Plan, Workers
+from simulate._stats import StudyCall, Summary, compared_metrics
 from simulate._studies import effects, study
 from simulate._studies.design import Chosen, Design, lay_out
 from simulate._studies.grid import MetricGrid
@@ -49,38 +49,34 @@ def sweep(
     design, dice = lay_out(ruleset, readings, sample, seed), study.checked_dice(dice)
     wanted = metrics if isinstance(metrics, str) else tuple(study.one_or_more(metrics))
     options = RunOptions.parse(games, agents, seed, first, turn_limit, wanted)
-    plans = study.plans_on(dice, ((design.variant(cell), options) for cell in design.cells))
+    plans = [Plan(design.variant(cell), options) for cell in design.cells]
     workers = Workers(jobs, store, scheduler, progress)
-    results = study.play_on(dice, plans, workers)
     failures: list[Failure] = []
-    summaries = study.split_failures(plans, results, failures)
+    results = study.play_on(dice, plans, workers, failures)
+    summaries = tuple(result for result in results if isinstance(result, Summary))
     for summary in summaries:
         summary.swept_among = len(summaries)
     swept = {"ruleset": design.base.source, "readings": design.levels, "sample": len(design.cells)}
     call = StudyCall.of("sweep", options, workers.players, **swept, dice=dice)
-    return Sweep(tuple(summaries), tuple(failures), seed, design, tuple(results), wanted, dice).made_by(call)
+    return Sweep(summaries, tuple(failures), seed, wanted, dice, design, tuple(results)).made_by(call)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Sweep(LabelledResult):
+class Sweep(study.Study):
     """The results of playing the combinations of a ruleset's readings.
 
     `summaries` has a run for each variant; `failures` has the variants that could not be played.
     """
 
-    summaries: tuple[Summary, ...]
-    failures: tuple[Failure, ...]
-    seed: int
     design: Design
     _results: tuple[Summary | TablesError, ...]  # one for each cell of the design
-    metrics: str | tuple[str, ...] = ()
-    dice: str = SHARED
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """One row a variant: its readings, its metrics with their intervals, its verdicts and its group."""
         names, rows = study.all_metrics(self.summaries), []
-        for cell, result, group in zip(self.design.cells, self._results, self._groups, strict=True):
+        groups = group_numbers(self.grid).tolist()
+        for cell, result, group in zip(self.design.cells, self._results, groups, strict=True):
             variant = self.design.variant(cell)
             row = {"ruleset": variant.label, **{f"reading.{name}": v for name, v in variant.readings.items()}}
             if isinstance(result, Summary):
@@ -120,10 +116,6 @@ class Sweep(LabelledResult):
             rows.append((group, len(members), members["ruleset"].iloc[0], ", ".join(shared)))
         return pd.DataFrame(rows, columns=["group", "variants", "example", "readings"])
 
-    @property
-    def verdicts(self) -> pd.DataFrame:
-        return study.verdict_table(self.summaries)
-
     def to_dict(self) -> dict[str, Any]:
         tables = ("effects", "ranking", "interactions", "groups", "verdicts")
         return {
@@ -144,7 +136,3 @@ class Sweep(LabelledResult):
     def grid(self) -> MetricGrid:
         runs = [result if isinstance(result, Summary) else None for result in self._results]
         return MetricGrid(self.design, compared_metrics(self.summaries), runs, self.dice == SEPARATE)
-
-    @cached_property
-    def _groups(self) -> list[int]:
-        return [int(number) for number in group_numbers(self.grid)]

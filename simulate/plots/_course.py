@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from functools import partial
 
 import matplotlib
 import numpy as np
@@ -45,12 +46,9 @@ def board(result: Runs, *, ax: Axes | None = None) -> Figure:
         corners = [(x + 0.04, base), (x + 0.96, base), (x + 0.5, base + inward * _DEPTH)]
         ax.add_patch(Polygon(corners, facecolor=shades.cmap(share), edgecolor=INK, linewidth=0.5))
         ink = "white" if share > 0.55 else INK
-        ax.text(
-            x + 0.5, base + inward * 0.3, str(index + 1), ha="center", va="center", color=ink, weight="bold"
-        )
-        ax.text(
-            x + 0.5, base + inward * (_DEPTH + 0.3), f"{share:.0%}", ha="center", va="center", fontsize=7.5
-        )
+        write = partial(ax.text, x + 0.5, ha="center", va="center")
+        write(base + inward * 0.3, str(index + 1), color=ink, weight="bold")
+        write(base + inward * (_DEPTH + 0.3), f"{share:.0%}", fontsize=7.5)
     for bar in range(1, row // table):
         ax.add_patch(Rectangle((bar * (table + _BAR) - _BAR, 0), _BAR, height, color=style.PALE))
     ax.add_patch(Rectangle((0, 0), width, height, fill=False, edgecolor=INK, clip_on=False))
@@ -93,6 +91,7 @@ def _name_lines(ax: Axes, ends: list[tuple[float, str, str]]) -> None:
         heights[index] = max(heights[index], heights[index - 1] + step)
     for index in reversed(range(len(heights))):
         heights[index] = min(heights[index], 1 - step * (len(heights) - index - 0.5))
+    line = {"arrowstyle": "-", "linewidth": 0.7, "relpos": (0, 0.5), "shrinkB": 0}
     for height, (end, label, colour) in zip(heights, ends, strict=True):
         ax.annotate(
             style.wrapped(label),
@@ -101,11 +100,5 @@ def _name_lines(ax: Axes, ends: list[tuple[float, str, str]]) -> None:
             textcoords="axes fraction",
             va="center",
             fontsize=8,
-            arrowprops={
-                "arrowstyle": "-",
-                "color": colour,
-                "linewidth": 0.7,
-                "relpos": (0, 0.5),
-                "shrinkB": 0,
-            },
+            arrowprops=line | {"color": colour},
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -138,9 +139,8 @@ def _forest(ax: Axes, rows: pd.DataFrame, labels: list[str], agents: list[str]) 
     for row in rows.to_dict("records"):
         which, scale = agents.index(row["agents"]), row["scale"]
         colour, height = COLOURS[which % len(COLOURS)], labels.index(row["row"]) - 0.4 + lane * (which + 0.5)
-        ax.barh(
-            height, 2 * row["margin"] * scale, lane + 0.2 / len(agents), -row["margin"] * scale, color=PALE
-        )
+        margin = row["margin"] * scale
+        ax.barh(height, 2 * margin, lane + 0.2 / len(agents), -margin, color=PALE)
         ax.hlines(height, row["low"] * scale, row["high"] * scale, color=colour, linewidth=1.3, zorder=3)
         fill = colour if row["conclusion"] in (DIFFERS, SLIGHT) else "white"
         marker = MARKERS[which % len(MARKERS)]
@@ -157,15 +157,13 @@ def _forest(ax: Axes, rows: pd.DataFrame, labels: list[str], agents: list[str]) 
 
 
 def _key(holder: Figure | Axes, agents: list[str]) -> None:
-    marks = [("differs after correction", "o", INK, INK), ("not shown to differ", "o", INK, "white")]
+    mark = partial(Line2D, [], [], marker="o", color=INK, markersize=4.2)
+    marks = [mark(), mark(mfc="white")]
+    names = ["differs after correction", "not shown to differ"]
     for index, name in enumerate(agents if len(agents) > 1 else ()):
-        colour = COLOURS[index % len(COLOURS)]
-        marks.append((name, MARKERS[index % len(MARKERS)], colour, colour))
-    handles = [
-        Line2D([], [], marker=m, color=colour, mfc=fill, markersize=4.2) for _, m, colour, fill in marks
-    ]
-    names = [name for name, *_ in marks]
+        marks.append(mark(marker=MARKERS[index % len(MARKERS)], color=COLOURS[index % len(COLOURS)]))
+        names.append(name)
     if isinstance(holder, Figure):
-        holder.legend(handles, names, loc="outside upper right", ncols=min(len(marks), 4), fontsize=8)
+        holder.legend(marks, names, loc="outside upper right", ncols=min(len(marks), 4), fontsize=8)
     else:
-        holder.legend(handles, names, fontsize=8)
+        holder.legend(marks, names, fontsize=8)

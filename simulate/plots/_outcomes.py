@@ -26,18 +26,14 @@ def endings(result: Runs, *, ax: Axes | None = None) -> Figure:
     if len(runs) == 1:
         return _endings_of_one(runs[0], names_of(result), ax)
     figure, ax = style.canvas(ax, 1.1 + style.rows_height(labels))
-    seen = [name for run in runs for name in run.tally.endings if run.tally.count(f"ending.{name}")]
+    seen = [name for run in runs for name in run.tally.endings if run.tally.ended_by(name)]
     names = sorted(dict.fromkeys(seen), key=lambda name: (name in UNFINISHED, name == TURN_LIMIT))
-    left, bars = np.zeros(len(runs)), []
+    rows, left, bars = range(len(runs)), np.zeros(len(runs)), []
     for index, name in enumerate(names):
         shares = np.array([run.estimate(f"ending.{name}").value for run in runs])
         look = COLOURS[index % len(COLOURS)], _HATCHES[index % len(_HATCHES)]
         colour, hatch = _UNFINISHED_LOOK.get(name, look)
-        bars.append(
-            ax.barh(
-                range(len(runs)), shares, 0.72, left=left, color=colour, hatch=hatch, ec=INK, linewidth=0.3
-            )
-        )
+        bars.append(ax.barh(rows, shares, 0.72, left=left, color=colour, hatch=hatch, ec=INK, linewidth=0.3))
         left += shares
     style.label_rows(ax, labels)
     ax.set(xlim=(0, 1), xlabel="Share of games")
