@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from simulate._evidence.play import Measured
-from simulate._evidence.subject import Subject
+from simulate._evidence.play import Measured, PlayTester
+from simulate._evidence.subject import Subject, tests_of_play
 from tablesdsl._dossier import FAILS, HOLDS, NOT_TESTABLE, UNDECIDED, PlayTest
 from tablesdsl._errors import RulesetError
-from tablesdsl._game import Game, resolve_variant
+from tablesdsl._game import resolve_variant
 
 Values: TypeAlias = tuple[str, ...]
 _BEST_FIRST = (HOLDS, UNDECIDED, FAILS, NOT_TESTABLE)
@@ -56,6 +56,10 @@ def best(verdicts: Iterable[str]) -> str:
     return min(verdicts, key=_BEST_FIRST.index, default=NOT_TESTABLE)
 
 
+def combinations(axes: Mapping[str, Values]) -> Iterator[dict[str, str]]:
+    return (dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values()))
+
+
 class VariantGrid:
     """The verdicts on one ruleset, for each combination of its readings."""
 
@@ -74,29 +78,31 @@ class VariantGrid:
         self.in_play = {
             Part(claim.id, number): test
             for claim in subject.claims
-            for number, test in enumerate((test for test in claim.tests if isinstance(test, PlayTest)), 1)
+            for number, test in enumerate(tests_of_play(claim), 1)
         }
 
     def judge(self, tick: Callable[[], object]) -> None:
-        for values in itertools.product(*self.axes.values()):
-            self.cells[values] = self._cell(self.fixed | dict(zip(self.axes, values, strict=True)))
+        for choices in combinations(self.axes):
+            self.cells[tuple(choices.values())] = self._cell(self.fixed | choices)
             tick()
 
     def at(self, choices: Mapping[str, str]) -> Values:
         """Where a reading lacks the value chosen for another ruleset's, its own default stands."""
         return tuple(choices[name] if choices[name] in own else own[0] for name, own in self.axes.items())
 
-    def games(self, values: Values) -> list[Game]:
-        return (
-            [self.subject.ruleset.game(form) for form in self.cells[values].forms]
-            if self.subject.play_tests
-            else []
+    def play(self, wanted: Iterable[Values], tester: PlayTester) -> None:
+        """Adds the verdicts of the tests of play to these cells."""
+        if not (tests := self.subject.play_tests):
+            return
+        games = {values: list(map(self.subject.ruleset.game, self.cells[values].forms)) for values in wanted}
+        played = tester.measure(
+            ((game, test) for forms in games.values() for game in forms for test in tests),
+            until_one_fails=not self.customs,  # a claim that one custom fails may suit another
         )
-
-    def record(self, values: Values, measured: dict[PlayTest, list[Measured]]) -> None:
-        cell = self.cells[values]
-        cell.measured = measured
-        cell.verdicts |= {part: cell.passes(test) for part, test in self.in_play.items()}
+        for values, forms in games.items():
+            cell = self.cells[values]
+            cell.measured = {test: [played[game, test] for game in forms] for test in tests}
+            cell.verdicts |= {part: cell.passes(test) for part, test in self.in_play.items()}
 
     def against(self, name: str, value: str) -> dict[Part, bool]:
         """The claims that fail with this value and hold when only it is changed: True if they always fail."""
@@ -124,10 +130,7 @@ class VariantGrid:
     def _cell(self, choices: dict[str, str]) -> Cell:
         cell, faults = Cell(), []
         found: dict[Part, list[str]] = {}
-        forms = [
-            choices | dict(zip(self.customs, v, strict=True))
-            for v in itertools.product(*self.customs.values())
-        ]
+        forms = [choices | customs for customs in combinations(self.customs)]
         for form in forms:
             try:
                 game, verdicts = self.subject.judged(resolve_variant(self.subject.ruleset, form))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import pandas as pd
@@ -13,12 +13,12 @@ import tablesdsl
 from simulate._defaults import GAMES, ROUNDS, SEED, SURVEY_GAMES, TURN_LIMIT
 from simulate._engine import RunOptions, checked_int
 from simulate._evidence.play import Arm, Measured, PlayTester
-from simulate._evidence.subject import ClaimResults, check_claims, open_subject, read_witnesses
-from simulate._evidence.survey import Survey
+from simulate._evidence.subject import ClaimResults, check_claims, open_subject, read_witnesses, tests_of_play
+from simulate._evidence.survey import Survey, count_with
 from simulate._runs import Workers
 from simulate._stats import Estimate, LabelledResult, StudyCall, readings_and_options
 from simulate._studies import flattened
-from tablesdsl._dossier import FAILS, UNDECIDED, ClaimVerdict, Dossier, PlayTest, TestResult
+from tablesdsl._dossier import FAILS, UNDECIDED, ClaimVerdict, Dossier, TestResult
 from tablesdsl._errors import TablesError
 from tablesdsl._game import Loadable
 
@@ -72,20 +72,14 @@ def evidence(
     return result.made_by(call)
 
 
+@dataclass(repr=False, eq=False)
 class Evidence(LabelledResult):
     """The verdicts on the variants named, and with `all_readings` on every other."""
 
-    def __init__(
-        self,
-        results: Sequence[ClaimResults],
-        survey: Survey | None,
-        tester: PlayTester,
-        without: Sequence[str],
-    ) -> None:
-        self.results = results
-        self.survey = survey
-        self.tester = tester
-        self.without = without
+    results: Sequence[ClaimResults]
+    survey: Survey | None
+    tester: PlayTester
+    without: Sequence[str]
 
     @property
     def claims(self) -> pd.DataFrame:
@@ -176,7 +170,7 @@ def _dossier(dossier: Dossier) -> dict[str, Any]:
 
 def _claim(checked: ClaimResults, verdict: ClaimVerdict) -> dict[str, Any]:
     claim = verdict.claim
-    figures = [checked.measured[test] for test in claim.tests if isinstance(test, PlayTest)]
+    figures = [checked.measured[test] for test in tests_of_play(claim)]
     return {
         "ruleset": checked.subject.label,
         "id": claim.id,
@@ -195,12 +189,7 @@ def _claim(checked: ClaimResults, verdict: ClaimVerdict) -> dict[str, Any]:
 
 
 def _test(test: TestResult) -> dict[str, Any]:
-    entry: dict[str, Any] = {
-        "test": test.test,
-        "about": test.about,
-        "verdict": test.verdict,
-        "detail": test.detail,
-    }
+    entry = {name: getattr(test, name) for name in ("test", "about", "verdict", "detail")}
     if position := test.position:
         entry |= {"position": position.to_dict(), "mover": position.mover, "pending": list(position.pending)}
     return entry
@@ -234,21 +223,21 @@ def _survey(survey: Survey) -> dict[str, Any]:
             {
                 "reading": name,
                 "value": value,
-                "survivors": survey.surviving(name, value),
-                "always_against": [claim for claim, always in against.items() if always],
-                "sometimes_against": [claim for claim, always in against.items() if not always],
+                "survivors": count_with(survey.survivors, name, value),
+                "always_against": always,
+                "sometimes_against": sometimes,
             }
             for name, values in survey.axes.items()
             for value in values
-            for against in [survey.against(name, value)]
+            for always, sometimes in [survey.against(name, value)]
         ],
         "thresholds": [
             {
-                "claim": ladder.claim,
-                "test": ladder.test.title,
-                "written": ladder.test.threshold,
-                "steps": [asdict(step) for step in ladder.steps],
+                "claim": curve.claim,
+                "test": curve.test.title,
+                "written": curve.test.threshold,
+                "steps": [asdict(step) for step in curve.steps],
             }
-            for ladder in survey.ladders()
+            for curve in survey.curves()
         ],
     }

@@ -50,14 +50,18 @@ class Subject:
         return label_of(self.ruleset, self.chosen)
 
     @property
-    def play_tests(self) -> list[tuple[Claim, PlayTest]]:
-        return [(claim, test) for claim in self.claims for test in claim.tests if isinstance(test, PlayTest)]
+    def play_tests(self) -> list[PlayTest]:
+        return [test for claim in self.claims for test in tests_of_play(claim)]
 
     def judged(self, variant: Variant) -> tuple[Game | None, list[ClaimVerdict]]:
         """By the tests of rules and positions. A fragment gives no game."""
         game = None if variant.holes else Game(self.ruleset, variant)
         tester = ClaimTester((rules_of(game) if game else known_rules(variant).rules).clauses, game)
         return game, [tester.verdict(claim) for claim in self.claims]
+
+
+def tests_of_play(claim: Claim) -> list[PlayTest]:
+    return [test for test in claim.tests if isinstance(test, PlayTest)]
 
 
 def read_witnesses(without: str | Iterable[str]) -> tuple[str, ...]:
@@ -97,9 +101,8 @@ class ClaimResults:
 
     @property
     def uncited(self) -> list[str]:
-        return [
-            claim.id for claim in self.subject.claims if self.subject.is_own and claim.id not in self.citing
-        ]
+        claims = self.subject.claims if self.subject.is_own else ()
+        return [claim.id for claim in claims if claim.id not in self.citing]
 
 
 def check_claims(subjects: Sequence[Subject], tester: PlayTester) -> list[ClaimResults]:
@@ -109,18 +112,16 @@ def check_claims(subjects: Sequence[Subject], tester: PlayTester) -> list[ClaimR
         (game, test)
         for subject, (game, _) in zip(subjects, judged, strict=True)
         if game
-        for _, test in subject.play_tests
+        for test in subject.play_tests
     )
     results = []
     for subject, variant, (game, verdicts) in zip(subjects, variants, judged, strict=True):
         measured = {
             test: played[game, test] if game else Measured(test, fault=_UNPLAYABLE)
-            for _, test in subject.play_tests
+            for test in subject.play_tests
         }
         verdicts = [
-            ClaimVerdict(
-                v.claim, (*v.tests, *(measured[t].result() for t in v.claim.tests if isinstance(t, PlayTest)))
-            )
+            ClaimVerdict(v.claim, (*v.tests, *(measured[test].result() for test in tests_of_play(v.claim))))
             for v in verdicts
         ]
         citing = citing_rules(variant) if subject.is_own else {}

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from simulate._evidence.grid import Cell, Part, Values, VariantGrid
+from simulate._evidence.grid import Cell, Part, Values, VariantGrid, combinations
 from simulate._evidence.play import PlayTester
 from simulate._evidence.subject import Subject
 from simulate._progress import progress_bar
@@ -60,10 +59,7 @@ class ThresholdCurve:
 class Survey:
     """The verdicts on every combination of the readings of some rulesets."""
 
-    def __init__(
-        self, subjects: Sequence[Subject], tester: PlayTester | None, progress: bool = False
-    ) -> None:
-        """Without a `tester`, only the claims about rules and positions are tried."""
+    def __init__(self, subjects: Sequence[Subject], tester: PlayTester, progress: bool) -> None:
         self.pinned = _pinned(subjects)
         self.grids = [VariantGrid(subject, self.pinned) for subject in subjects]
         self.axes: dict[str, Values] = {}
@@ -80,13 +76,17 @@ class Survey:
         with progress_bar(progress, total, "variants") as bar:
             for grid in self.grids:
                 grid.judge(bar.update)
-        self.rows = list(self._rows())
+        self.rows = [
+            SurveyRow(choices, tuple(grid.cells[grid.at(choices)] for grid in self.grids))
+            for choices in combinations(self.axes)
+        ]
         self.candidates = [row for row in self.rows if row.stands]  # before any game is played
-        if tester:
-            self._play(tester)
+        for grid in self.grids:
+            grid.play(dict.fromkeys(grid.at(row.choices) for row in self.candidates), tester)
         self.is_played = any(any(cell.measured.values()) for row in self.candidates for cell in row.cells)
         self.survivors = [row for row in self.candidates if row.survives]
         self.undecided = [row for row in self.candidates if row.stands and not row.survives]
+        self.standing = [*self.survivors, *self.undecided]
         self.failed_in_play = [row for row in self.candidates if not row.stands]
 
     def name(self, grid: VariantGrid, part: Part) -> str:
@@ -102,17 +102,15 @@ class Survey:
             if found == verdict
         ]
 
-    def against(self, name: str, value: str) -> dict[str, bool]:
-        """The claims that count against a value: True for those that fail whatever the other readings."""
-        return {
-            self.name(grid, part): always
+    def against(self, name: str, value: str) -> tuple[list[str], list[str]]:
+        """The claims against a value: those that fail whatever the other readings, and the rest."""
+        always = {
+            self.name(grid, part): is_always
             for grid in self.grids
             if value in grid.axes.get(name, ())
-            for part, always in grid.against(name, value).items()
+            for part, is_always in grid.against(name, value).items()
         }
-
-    def surviving(self, name: str, value: str) -> int:
-        return sum(row.choices[name] == value for row in self.survivors)
+        return [claim for claim in always if always[claim]], [claim for claim in always if not always[claim]]
 
     def hopeless(self) -> list[str]:
         """The claims that fail wherever they were tried, and so tell no reading from another."""
@@ -123,38 +121,21 @@ class Survey:
             if all(cell.verdicts.get(part, FAILS) == FAILS for cell in grid.cells.values())
         ]
 
-    def ladders(self) -> Iterator[ThresholdCurve]:
+    def curves(self) -> Iterator[ThresholdCurve]:
         """For each test of play, the survivors as its threshold moves and the others stay."""
         for index, grid in enumerate(self.grids):
             for part, test in grid.in_play.items():
                 cells = [row.cells[index] for row in self.candidates]
-                figures = [
-                    m.estimate.value for c in cells for m in c.measured.get(test, ()) if m.estimate.known
-                ]
-                if figures:
+                estimates = (each.estimate for cell in cells for each in cell.measured.get(test, ()))
+                if figures := [estimate.value for estimate in estimates if estimate.known]:
                     thresholds = _thresholds(test.threshold, max(min(figures), 0), max(*figures, 0))
                     others = [_other_verdicts(row, index, test) for row in self.candidates]
                     steps = [_step(threshold, test, cells, others) for threshold in thresholds]
                     yield ThresholdCurve(grid, self.name(grid, part), test, steps)
 
-    def _rows(self) -> Iterator[SurveyRow]:
-        for values in itertools.product(*self.axes.values()):
-            choices = dict(zip(self.axes, values, strict=True))
-            yield SurveyRow(choices, tuple(grid.cells[grid.at(choices)] for grid in self.grids))
 
-    def _play(self, tester: PlayTester) -> None:
-        for grid in self.grids:
-            tests = [test for _, test in grid.subject.play_tests]
-            games = {
-                values: grid.games(values)
-                for values in dict.fromkeys(grid.at(r.choices) for r in self.candidates)
-            }
-            played = tester.measure(
-                ((game, test) for forms in games.values() for game in forms for test in tests),
-                until_one_fails=not grid.customs,  # a claim that one custom fails may suit another
-            )
-            for values, forms in games.items():
-                grid.record(values, {test: [played[game, test] for game in forms] for test in tests})
+def count_with(rows: Sequence[SurveyRow], name: str, value: str) -> int:
+    return sum(row.choices[name] == value for row in rows)
 
 
 def _pinned(subjects: Sequence[Subject]) -> dict[str, str]:
@@ -192,7 +173,5 @@ def _thresholds(written: float, least: float, most: float) -> list[float]:
     span = (most - least) or abs(written) or 1.0
     power = 10.0 ** math.floor(math.log10(span / _MOST_STEPS))
     size = next(power * factor for factor in (1, 2, 5, 10) if span / (power * factor) <= _MOST_STEPS)
-    rounds = range(math.floor(least / size), math.floor(most / size) + 2)
-    return sorted(
-        {written, *(r for step in rounds if not math.isclose(r := round(step * size, 12), written))}
-    )
+    rounds = (round(step * size, 12) for step in range(math.floor(least / size), math.floor(most / size) + 2))
+    return sorted({written, *(each for each in rounds if not math.isclose(each, written))})

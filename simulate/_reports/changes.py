@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
 
+from simulate._reports.parts import capital
 from simulate._stats import ALIKE, DIFFERS, SLIGHT, Names, metric
 from tablesdsl import Ruleset
+from tablesdsl._document import Table
 from tablesdsl._text import listing
 
 # A row of a comparison's `differences`, or of a sweep's `effects`.
@@ -37,20 +39,17 @@ def margins(test: Test) -> float:
     return max(max(test["low"], -test["high"]) / test["margin"], 1.0) if test["margin"] else 1.0
 
 
-def passes_margin(test: Test) -> bool:
-    return bool(test["matters"])
+def mattering(tests: Iterable[Test]) -> list[Test]:
+    return [test for test in tests if test["matters"]]
 
 
 def conclusion(test: Test) -> str:
-    return (
-        "differs, perhaps slightly"
-        if test["conclusion"] == DIFFERS and not passes_margin(test)
-        else test["conclusion"]
-    )
+    may_be_slight = test["conclusion"] == DIFFERS and not test["matters"]
+    return "differs, perhaps slightly" if may_be_slight else str(test["conclusion"])
 
 
 def verdict(tests: Sequence[Test]) -> str:
-    if any(map(passes_margin, tests)):
+    if mattering(tests):
         return YES
     return NO if tests and all(test["conclusion"] in (ALIKE, SLIGHT) for test in tests) else NOT_SHOWN
 
@@ -66,7 +65,12 @@ class TestedChange:
     value: str = ""
 
     def of(self, agents: str) -> list[Test]:
-        return [test for test in self.tests if test.get("agents", agents) == agents]
+        return [test for test in self.tests if test["agents"] == agents]
+
+    @property
+    def matters_with(self) -> list[str]:
+        """The kinds of play with which it is shown to matter."""
+        return list(dict.fromkeys(test["agents"] for test in mattering(self.tests)))
 
     @property
     def verdict(self) -> str:
@@ -101,15 +105,14 @@ def chief_metrics(changes: Sequence[TestedChange], most: int, commonest: str) ->
     """
     sizes: dict[str, float] = {}
     for test in (test for change in changes for test in change.tests):
-        sizes[test["metric"]] = sizes.get(test["metric"], 0) + margins(test) * (
-            margins(test) > 1
-        )  # not a rare ending
+        size = margins(test) if margins(test) > 1 else 0  # not a rare ending
+        sizes[test["metric"]] = sizes.get(test["metric"], 0) + size
     moved = sorted(filter(sizes.get, sizes), key=lambda name: -sizes[name])
     endings = [name for name in moved if name.startswith("ending.")]
     endings = [name for name in endings if name != commonest] or endings
     chosen = [*endings[:1], *(name for name in moved if name == "turns")]
     for change in changes:  # so that every change that matters has a figure to show for it
-        own = [test["metric"] for test in sorted(change.tests, key=margins) if passes_margin(test)]
+        own = [test["metric"] for test in sorted(mattering(change.tests), key=margins)]
         if own and not set(own) & set(chosen):
             chosen.append(own[-1])
     usual = (name for name in ("turns", "hits", "first_share", "white_share") if name in sizes)
@@ -118,16 +121,21 @@ def chief_metrics(changes: Sequence[TestedChange], most: int, commonest: str) ->
 
 def unseen_reason(tests: Sequence[Test], columns: Sequence[str], commonest: str) -> Test | None:
     """The test that best shows why a change matters, if a table with these metrics does not show it."""
-    moved = list(filter(passes_margin, tests))
+    moved = mattering(tests)
     if not moved or any(test["metric"] in columns for test in moved):
         return None
     return max(moved, key=lambda test: (test["metric"] != commonest, margins(test)))
 
 
+def ranked_table(what: str, header: Sequence[str], rows: Sequence[Sequence[str]], note: str) -> Table:
+    """The table of a first screen. Each row has words, then figures, and last whether the change matters."""
+    caption = f"The {what}, ranked by how much they change the game."
+    return Table("summary", caption, [*header, MATTERS], rows, range(1, len(header)), note, prose=0)
+
+
 def column(names: Names, name: str) -> str:
     """A metric's label, cut short for the head of a column."""
-    label = _SHORT.get(name) or names.metric(name).removeprefix("Ended by ").strip('"')
-    return label[0].upper() + label[1:]
+    return capital(_SHORT.get(name) or names.metric(name).removeprefix("Ended by ").strip('"'))
 
 
 def phrase(names: Names, name: str) -> str:
@@ -152,18 +160,18 @@ def doubts_sentence(
     if len(found) == 1:
         does = "changes" if matter else "is not shown to change" if unsure else "does not change"
         return f"With {play} play, the doubt about {(matter or unsure or idle)[0]} {does} {of_what}."
-    text = (
-        f"With {play} play, not one of the {len(found)} doubts about {of_what} is shown to change the game."
-    )
     if matter:
         verb = "changes the game" if len(matter) == 1 else "change the game, the greatest first"
         some = f"{len(matter)} of the {len(found)}"
         some = some if len(matter) < len(found) else "both" if len(found) == 2 else f"all {len(found)}"
-        text = f"With {play} play, {some} doubts about {of_what}"
-        text += f" {verb}: {listing(matter)}."
+        text = f"{some} doubts about {of_what} {verb}: {listing(matter)}."
+    else:
+        text = f"not one of the {len(found)} doubts about {of_what} is shown to change the game."
     if hidden:
         text += f" Under some of the other readings, it matters how {_read(hidden)}."
-    return text + f" For these players it hardly matters how {_read(idle)}." * bool(idle)
+    if idle:
+        text += f" For these players it hardly matters how {_read(idle)}."
+    return f"With {play} play, {text}"
 
 
 def _read(readings: Sequence[str]) -> str:

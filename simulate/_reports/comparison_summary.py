@@ -7,8 +7,9 @@ from dataclasses import replace
 from functools import cached_property
 
 from simulate._reports import changes, parts
-from simulate._reports.changes import NO, NOT_SHOWN, YES, Test, TestedChange, passes_margin
-from simulate._stats import MISSING, figures, metric, value_text
+from simulate._reports.changes import NO, NOT_SHOWN, YES, Test, TestedChange, mattering
+from simulate._reports.parts import capital
+from simulate._stats import MISSING, metric, value_text, value_texts
 from simulate._studies import CHANGES, Comparison
 from tablesdsl._document import Block, Figure, Table
 from tablesdsl._text import counted, listing
@@ -75,9 +76,7 @@ class ComparisonSummary:
             variant, changed = self._variants.get(str(label)), ("", "")
             if variant and variant.changed_from == against:
                 base = self._variants[str(against)].readings
-                changed = next(
-                    (name, value) for name, value in variant.readings.items() if value != base[name]
-                )
+                (changed,) = variant.readings.items() - base.items()
             yield TestedChange(str(label), str(against), rows.to_dict("records"), *changed)
 
     @cached_property
@@ -90,20 +89,15 @@ class ComparisonSummary:
 
     def _sentences(self) -> Iterator[str]:
         for base, found in self._by_baseline.items():
+            label = self._names.variant(base)
             if doubts := {reading: each for reading, each in found.items() if reading}:
-                yield changes.doubts_sentence(
-                    doubts, self._names.variant(base), self._names, listing(self._agents, "or")
-                )
+                yield changes.doubts_sentence(doubts, label, self._names, listing(self._agents, "or"))
             if "" in found:
-                yield self._variants_sentence(found[""], self._names.variant(base))
+                yield self._variants_sentence(found[""], label)
         greatest = self._shown[0]
         if greatest.verdict == YES:
-            agents = next(a for a in self._agents if changes.verdict(greatest.of(a)) == YES)
-            lead = (
-                f"The greatest change is {self._called(greatest)}"
-                if greatest.reading
-                else f"{self._called(greatest)} differs most"
-            )
+            agents, called = greatest.matters_with[0], self._called(greatest)
+            lead = f"The greatest change is {called}" if greatest.reading else f"{called} differs most"
             is_said = greatest.reading and len(self._agents) == 1
             yield f"{lead}: {_with('' if is_said else agents, self._moves(greatest.of(agents), 2))}."
         if self._comparison.all_pairs:
@@ -114,7 +108,7 @@ class ComparisonSummary:
         said: list[str] = []
         for verdict, (one, several) in (_OF_PLAY if self._comparison.compares_agents else _OF_RULES).items():
             if named := [self._called(change) for change in found if change.verdict == verdict]:
-                who = listing(named) if len(named) <= _MOST_NAMED else counted(len(named), "variant")
+                who = parts.named_or_counted(named, _MOST_NAMED)
                 said.append(f"{who} {one if len(named) == 1 else several} {'it' if said else base}")
         return f"{'; '.join(said)}."
 
@@ -123,26 +117,20 @@ class ComparisonSummary:
         for agents in self._agents:
             tests = change.of(agents)
             if changes.verdict(tests) == YES:
-                yield _capital(f"{_with(agents, self._moves(tests, 3 if len(self._agents) == 1 else 2))}.")
+                yield capital(f"{_with(agents, self._moves(tests, 3 if len(self._agents) == 1 else 2))}.")
             elif unsure := [test for test in tests if changes.verdict([test]) == NOT_SHOWN]:
                 open_metrics = listing(changes.phrase(self._names, test["metric"]) for test in unsure)
-                yield _capital(_with(agents, f"it would take more games to be sure of {open_metrics}."))
+                yield capital(_with(agents, f"it would take more games to be sure of {open_metrics}."))
 
     def _moves(self, tests: Sequence[Test], most: int) -> str:
         """The chief figures that pass the margin, each from its baseline's value."""
         order = {name: place for place, name in enumerate(self._metrics)}
-        moved = sorted(filter(passes_margin, tests), key=lambda test: order.get(test["metric"], len(order)))
-        ending = next((test for test in moved if test["metric"].startswith("ending.")), None)
+        moved = sorted(mattering(tests), key=lambda test: order.get(test["metric"], len(order)))
+        further_endings = [test["metric"] for test in moved if test["metric"].startswith("ending.")][1:]
         said = []
-        for test in [test for test in moved if test is ending or not test["metric"].startswith("ending.")][
-            :most
-        ]:
-            measured = metric(test["metric"])
-            before, after = (
-                text + "%" * measured.is_percentage
-                for text in figures(measured, test["other"], test["value"])
-            )
-            said.append(f"{changes.phrase(self._names, measured.name)} from {before} to {after}")
+        for test in [test for test in moved if test["metric"] not in further_endings][:most]:
+            before, after = value_texts(metric(test["metric"]), test["other"], test["value"])
+            said.append(f"{changes.phrase(self._names, test['metric'])} from {before} to {after}")
         return f"it moves {listing(said)}"
 
     def _disagreement(self) -> Iterator[str]:
@@ -153,16 +141,13 @@ class ComparisonSummary:
         opposed: dict[str, list[str]] = {}
         sized = []
         for change in self._shown:
-            moved = [t for t in change.tests if passes_margin(t) and t["across_agents"] == CHANGES]
-            matters = [a for a in self._agents if changes.verdict(change.of(a)) == YES]
+            moved = [test for test in mattering(change.tests) if test["across_agents"] == CHANGES]
             up, down = ({t["metric"] for t in moved if t["difference"] * sign > 0} for sign in (1, -1))
-            if moved and len(matters) < sum(bool(change.of(a)) for a in self._agents):
-                only.setdefault(listing(matters), []).append(self._called(change))
-            elif both := [name for name in dict.fromkeys([*self._metrics, *sorted(up)]) if name in up & down]:
-                what = listing(
-                    changes.phrase(self._names, name)
-                    for name in [n for n in both if n in self._metrics][:1] or both[:2]
-                )
+            if moved and len(change.matters_with) < len({test["agents"] for test in change.tests}):
+                only.setdefault(listing(change.matters_with), []).append(self._called(change))
+            elif both := up & down:
+                chief = [name for name in self._metrics if name in both][:1] or sorted(both)[:2]
+                what = listing(changes.phrase(self._names, name) for name in chief)
                 opposed.setdefault(what, []).append(self._called(change))
             elif moved:
                 sized.append(self._called(change))
@@ -219,27 +204,19 @@ class ComparisonSummary:
             kept = others if is_whole else others[:_MOST_ROWS]
             rows += map(self._row, kept)
             left_out += len(others) - len(kept)
-        ranks_doubts = any(change.reading for change in self._shown)
-        what = "doubts" if ranks_doubts else "variants"
-        return Table(
-            "summary",
-            f"The {what}, ranked by how much they change the game.",
-            [
-                (changes.DOUBTS if is_whole else changes.GREATEST) if ranks_doubts else "Variant",
-                *header,
-                changes.MATTERS,
-            ],
-            rows,
-            range(1, len(header) + 1),
-            changes.MEANING + f" The table leaves out {counted(left_out, 'lesser change')}." * bool(left_out),
-            prose=0,
-        )
+        note = changes.MEANING
+        if left_out:
+            note += f" The table leaves out {counted(left_out, 'lesser change')}."
+        if any(change.reading for change in self._shown):
+            header = [changes.DOUBTS if is_whole else changes.GREATEST, *header]
+            return changes.ranked_table("doubts", header, rows, note)
+        return changes.ranked_table("variants", ["Variant", *header], rows, note)
 
     def _row(self, change: TestedChange) -> list[str]:
         words = self._names.variant(change.label)
         if change.reading and change.label not in self._names.labels:
             words = self._names.option(self._variants[change.label].ruleset, change.reading, change.value)
-        matters = [agents for agents in self._agents if changes.verdict(change.of(agents)) == YES]
+        matters = change.matters_with
         said = listing(matters) if 0 < len(matters) < len(self._agents) else change.verdict
         if reason := changes.unseen_reason(change.tests, self._metrics, self._commonest):
             words += f": {_with(reason['agents'] * (len(self._agents) > 1), self._moves([reason], 1))}."
@@ -256,12 +233,9 @@ class ComparisonSummary:
         for agents in self._agents:
             rows += [[f"With {agents} play"]] * (len(self._agents) > 1 and bool(change.of(agents)))
             for test in change.of(agents):
-                measured = metric(test["metric"])
-                values = (
-                    v + "%" * measured.is_percentage for v in figures(measured, test["other"], test["value"])
-                )
+                values = value_texts(metric(test["metric"]), test["other"], test["value"])
                 gap = parts.gap(test, "difference")
-                rows.append([self._names.metric(measured.name), *values, gap, changes.verdict([test])])
+                rows.append([self._names.metric(test["metric"]), *values, gap, changes.verdict([test])])
         first = self._names.variant(change.against)
         second = self._called(change).removeprefix(f"{change.against}:")
         header = ["Metric", first, second, "Difference (95% interval)", changes.MATTERS]
@@ -284,26 +258,18 @@ class ComparisonSummary:
                 for agents in self._agents
                 if (run := self._runs.get((label, agents)))
             }
-            for label, words in zip(labels, parts.distinct(labels), strict=True)
+            for label, words in parts.distinct(labels).items()
         }
         what = "the greatest change of each doubt" if any(found) else "each variant"
-        what = (
-            "the variants that differ most"
-            if len(shown) < len(found.get("", ())) or shown[changes.MOST_BARS :]
-            else what
-        )
-        title = _capital(changes.phrase(self._names, name))
-        return parts.bars(
-            f"{title}, with 95% intervals, for {what}.", values, title, metric(name).is_percentage
-        )
+        if len(shown) < len(found.get("", ())) or len(shown) > changes.MOST_BARS:
+            what = "the variants that differ most"
+        title = capital(changes.phrase(self._names, name))
+        caption = f"{title}, with 95% intervals, for {what}."
+        return parts.bars(caption, values, title, metric(name).is_percentage)
 
 
 def _with(agents: str, text: str) -> str:
     return f"with {agents} play, {text}" if agents else text
-
-
-def _capital(text: str) -> str:
-    return text[0].upper() + text[1:]
 
 
 def _few(named: Sequence[str]) -> str:

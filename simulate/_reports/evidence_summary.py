@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from simulate._evidence import ClaimResults, Evidence, Survey, SurveyRow
+from simulate._evidence import ClaimResults, Evidence, Survey, count_with
 from simulate._reports import parts
 from simulate._reports.of_players import player_warnings
 from simulate._reports.of_survey import survey_warnings
@@ -34,9 +34,8 @@ def summary_blocks(evidence: Evidence) -> Iterator[Block | None]:
 
 
 def witness(claim: Claim) -> str:
-    return ", ".join(
-        [*claim.witnesses, *["second hand"] * claim.second_hand, *["unchecked"] * claim.unchecked]
-    )
+    cautions = ["second hand"] * claim.second_hand + ["unchecked"] * claim.unchecked
+    return ", ".join([*claim.witnesses, *cautions])
 
 
 def _ids(checked: ClaimResults) -> dict[str, list[str]]:
@@ -72,12 +71,9 @@ def _of_one(checked: ClaimResults, names: Names) -> Iterator[Block]:
 
 
 def _of_several(results: Sequence[ClaimResults], names: Names) -> Iterator[Block]:
-    labels = {checked.subject.label: names.variant(checked.subject.label) for checked in results}
-    called = dict(zip(labels, parts.distinct(labels), strict=True))
-    found = sorted(
-        ((called[checked.subject.label], _ids(checked)) for checked in results),
-        key=lambda p: len(p[1][FAILS]),
-    )
+    called = parts.distinct({each.subject.label: names.variant(each.subject.label) for each in results})
+    found = [(called[checked.subject.label], _ids(checked)) for checked in results]
+    found.sort(key=lambda pair: len(pair[1][FAILS]))
     fewest = len(found[0][1][FAILS])
     best = [label for label, ids in found if len(ids[FAILS]) == fewest]
     verb = "fails" if len(best) == 1 else "fail"
@@ -85,11 +81,8 @@ def _of_several(results: Sequence[ClaimResults], names: Names) -> Iterator[Block
         yield f"All {len(found)} variants fail some claim. {listing(best)} {verb} fewest, {fewest}."
     else:
         yield f"Of these {len(found)} variants, {listing(best)} {verb} no claim of the sources."
-    yield parts.bars(
-        "The claims that each variant fails.",
-        {label: len(ids[FAILS]) for label, ids in found},
-        "Claims failed",
-    )
+    counts = {label: len(ids[FAILS]) for label, ids in found}
+    yield parts.bars("The claims that each variant fails.", counts, "Claims failed")
     rows = [
         [label + f" fails {listing(ids[FAILS])}" * bool(ids[FAILS]), *(len(each) for each in ids.values())]
         for label, ids in found
@@ -99,19 +92,18 @@ def _of_several(results: Sequence[ClaimResults], names: Names) -> Iterator[Block
 
 
 def _of_survey(survey: Survey, names: Names) -> Iterator[Block]:
-    standing = [*survey.survivors, *survey.undecided]
-    left = standing or survey.candidates
-    kept = {name: [v for v in values if _count(left, name, v)] for name, values in survey.axes.items()}
+    left = survey.standing or survey.candidates
+    kept = {name: [v for v in values if count_with(left, name, v)] for name, values in survey.axes.items()}
     yield " ".join(_survey_sentences(survey, kept, names))
     counts = {"Every combination of the readings": len(survey.rows)}
     counts["Those that fail no claim about rules or positions"] = len(survey.candidates)
     if survey.is_played:
-        counts["Those that fail no claim about play either"] = len(standing)
+        counts["Those that fail no claim about play either"] = len(survey.standing)
         counts["Those that pass every claim, with none undecided"] = len(survey.survivors)
     yield parts.bars(
         "The variants that each kind of claim leaves.", counts, "Variants that the sources allow"
     )
-    groups = {"Survive": survey.survivors} if standing else {"Nearest": left}
+    groups = {"Survive": survey.survivors} if survey.standing else {"Nearest": left}
     groups |= {"Undecided": survey.undecided} if survey.undecided else {}
     rows: list[list[str]] = []
     for name, values in sorted(survey.axes.items(), key=lambda axis: len(kept[axis[0]]) / len(axis[1])):
@@ -123,7 +115,7 @@ def _of_survey(survey: Survey, names: Names) -> Iterator[Block]:
         rows.append([question])
         for value in kept[name]:
             ruleset = next(each for each in rulesets if value in each.readings[name].values)
-            numbers = (f"{_count(group, name, value):,}" for group in groups.values())
+            numbers = (f"{count_with(group, name, value):,}" for group in groups.values())
             rows.append([names.option(ruleset, name, value), *numbers])
         out = (_with_claims(survey, name, value, names) for value in values if value not in kept[name])
         rows.append([f"{'Ruled out' if left else 'Against'}: {'; '.join(out)}", *[""] * len(groups)])
@@ -147,28 +139,22 @@ def _survey_sentences(survey: Survey, kept: dict[str, list[str]], names: Names) 
     elif not survivors:
         yield f"The nearest {len(survey.candidates):,} fail only claims about play."
     whose = "The claims" if survivors or undecided else "The claims about rules and positions"
-    settled = [
-        names.short(f"{name}={values[0]}")
-        for name, values in kept.items()
-        if len(values) == 1 < len(survey.axes[name])
-    ]
-    narrowed = [
-        names.short(name) for name, values in kept.items() if 1 < len(values) < len(survey.axes[name])
-    ]
-    untouched = [names.short(name) for name, values in kept.items() if len(values) == len(survey.axes[name])]
+    settled, narrowed, untouched = [], [], []
+    for name, values in kept.items():
+        if len(values) == len(survey.axes[name]):
+            untouched.append(names.short(name))
+        elif len(values) == 1:
+            settled.append(names.short(f"{name}={values[0]}"))
+        elif values:
+            narrowed.append(names.short(name))
     said = [f"settle {listing(settled)}"] * bool(settled) + [f"narrow {listing(narrowed)}"] * bool(narrowed)
     said += [f"leave {listing(untouched)} open"] * bool(untouched)
     yield f"{whose} {'; they '.join(said)}."
 
 
-def _count(rows: Sequence[SurveyRow], name: str, value: str) -> int:
-    return sum(row.choices[name] == value for row in rows)
-
-
 def _with_claims(survey: Survey, name: str, value: str, names: Names) -> str:
-    against = survey.against(name, value)
-    claims = [claim for claim, always in against.items() if always] or list(against)
-    called = names.value(name, value)
+    always, sometimes = survey.against(name, value)
+    claims, called = always or sometimes, names.value(name, value)
     return f"{called} by {listing(claims)}" if claims else called
 
 
@@ -181,8 +167,9 @@ def _ruled_out_by_summaries(survey: Survey) -> Iterator[str]:
     }
     for name, values in survey.axes.items():
         for value in values:
-            against = survey.against(name, value)
-            if against and set(against) <= weak and not _count(survey.candidates, name, value):
+            always, sometimes = survey.against(name, value)
+            against = {*always, *sometimes}
+            if against and against <= weak and not count_with(survey.candidates, name, value):
                 yield f"{name}={value}"
 
 

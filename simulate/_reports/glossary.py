@@ -37,9 +37,7 @@ def glossary(summaries: Sequence[Summary], names: Names) -> Iterator[Table]:
             if len(summaries) == 1 or played[name, reading] != {known.default}:
                 options.append([owner + names.question(ruleset, reading)])
                 values = (value for value in known.values if value in played[name, reading])
-                options += (
-                    [f"{reading}={value}", names.meaning(ruleset, reading, value)] for value in values
-                )
+                options += ([f"{reading}={each}", names.meaning(ruleset, reading, each)] for each in values)
         endings += [[names.variant(summary.ruleset)]] * (len(summaries) > 1)
         endings += ([names.ending(each).strip('"'), text] for each, text in ending_rules(summary).items())
     if options:

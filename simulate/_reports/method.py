@@ -43,14 +43,9 @@ def add_method(
     """Ends a report with its method, the versions used, each ruleset's text, and its dossier's `claims`."""
     rulesets = list(rulesets)
     report.add(METHOD, *blocks, versions())
-    texts = list(ruleset_listings(rulesets))
-    if texts:
-        report.add(
-            RULESETS,
-            "Each file as it was played, with those that it extends or borrows from.",
-            *texts,
-            *dossier_sections(filter(None, rulesets) if claims else ()),
-        )
+    if texts := _listings(rulesets):
+        lead = "Each file as it was played, with those that it extends or borrows from."
+        report.add(RULESETS, lead, *texts, *dossier_sections(filter(None, rulesets) if claims else ()))
 
 
 def tests(dice: str, family: str) -> str:
@@ -69,15 +64,11 @@ def versions() -> str:
     return f"Made with tablesdsl {tablesdsl.__version__}, Python {platform.python_version()}, {libraries}."
 
 
-def ruleset_listings(rulesets: Iterable[Ruleset | None]) -> Iterator[Listing]:
+def _listings(rulesets: Iterable[Ruleset | None]) -> list[Listing]:
     """Each file once. The standard rules are left out: the version of tablesdsl fixes them."""
     scopes = (scope for ruleset in rulesets if ruleset for scope in _scopes(scope_of(ruleset)))
     sources = dict.fromkeys(document.source for scope in scopes for document in reversed(scope.chain))
-    return (
-        Listing(source.text, "tables", Path(source.path).name, coloured_html)
-        for source in sources
-        if source.text
-    )
+    return [Listing(s.text, "tables", Path(s.path).name, coloured_html) for s in sources if s.text]
 
 
 def _scopes(scope: Scope) -> Iterator[Scope]:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import pandas as pd
 
@@ -12,16 +12,10 @@ from simulate._reports import changes, method, parts
 from simulate._reports.comparison_summary import ComparisonSummary
 from simulate._reports.glossary import GLOSSARY, glossary
 from simulate._reports.of_claims import digest, failing_variants
-from simulate._reports.of_ladder import LADDER_METHOD, ladder_answer, ladder_blocks, ladder_summary
-from simulate._reports.of_players import better_play, player_warnings, players_of, trainings_of
-from simulate._stats import (
-    MOST_PLOTTED,
-    command,
-    figures,
-    metric,
-    p_text,
-)
-from simulate._studies import CHANGES, Comparison
+from simulate._reports.of_ladder import LADDER_METHOD, ladder_answer, ladder_summary, ladder_table
+from simulate._reports.of_players import play_warnings, players_of
+from simulate._stats import MOST_PLOTTED, Metric, command, estimate_text, figures, metric, p_text
+from simulate._studies import CHANGES, Comparison, table_of
 from tablesdsl._document import Block, Listing, Report, Table
 from tablesdsl._text import counted, listing
 
@@ -30,8 +24,8 @@ _ACROSS = 3  # metrics in one table, to fit a page
 
 
 def build(comparison: Comparison) -> Report:
-    runs, tests = comparison.summaries, comparison.differences
-    names = comparison.names
+    runs, tests, names = comparison.summaries, comparison.differences, comparison.names
+    variants = [(variant.ruleset, variant.readings) for variant in comparison.variants]
     labels = list(dict.fromkeys(names.variant(run.ruleset) for run in runs))
     title = listing(labels) if len(labels) <= 3 else f"{labels[0]} and {len(labels) - 1} other variants"
     played = f"{counted(runs[0].games, 'game')} each of {listing(comparison.by_agents)} play"
@@ -44,30 +38,22 @@ def build(comparison: Comparison) -> Report:
     report.open_with(ladder_answer(comparison.ladder) if comparison.ladder and len(tests) else None)
     report.open_with(*opening.blocks())
     report.open_with(*(ladder_summary(comparison.ladder) if comparison.ladder and tests.empty else ()))
-    report.open_with(
-        parts.warnings(
-            *parts.study_warnings(runs, comparison.failures, names),
-            failing_variants((v.ruleset, v.readings) for v in comparison.variants),
-            *player_warnings(trainings_of(runs)),
-            better_play(run.agents for run in runs),
-        )
-    )
+    warnings = *parts.study_warnings(comparison), failing_variants(variants), *play_warnings(runs)
+    report.open_with(parts.warnings(*warnings))
     report.add("Not played", parts.failure_findings(comparison.failures))
     report.add("Every change", opening.whole_table())
     report.add("Side by side", *side_by_side(comparison))
     report.add("Conclusions that change with the players", changes_with_agents(comparison))
     report.add("Verdicts", parts.verdicts_by_kind(runs, names=names))
     report.add(parts.IDLE, parts.idle_rules(runs))
-    report.add("Evidence", *digest((v.ruleset, v.readings) for v in comparison.variants))
+    report.add("Evidence", *digest(variants))
     report.add("Figures", *_figures(comparison))
     if comparison.ladder and len(tests):
-        report.add("Skill against luck", *ladder_blocks(comparison.ladder))
+        report.add("Skill against luck", ladder_table(comparison.ladder))
     report.add("Every test", differences_table(comparison) if len(tests) else None)
     verdicts = comparison.verdicts.drop(columns="replay")
-    report.add(
-        "Every verdict",
-        parts.frame_table("verdicts", "Every verdict.", verdicts, prose=4) if len(verdicts) else None,
-    )
+    table = parts.frame_table("verdicts", "Every verdict.", verdicts, prose=4)
+    report.add("Every verdict", table if table.rows else None)
     report.add(GLOSSARY, *glossary(runs, names))
     method.add_method(
         report,
@@ -84,10 +70,6 @@ def build(comparison: Comparison) -> Report:
     return report
 
 
-def _mark(row: dict[Any, Any]) -> str:
-    return " [changes with the players]" if row["across_agents"] == CHANGES else ""
-
-
 def changes_with_agents(comparison: Comparison) -> Block | None:
     if len(comparison.by_agents) < 2 or comparison.compares_agents:
         return None
@@ -97,34 +79,43 @@ def changes_with_agents(comparison: Comparison) -> Block | None:
         return "None was shown to change."
     agents = list(comparison.by_agents)
     rows = []
-    for _, answers in changed.groupby(["ruleset", "against", "metric"], sort=False):
-        said = {row["agents"]: row for row in answers.to_dict("records")}
-        row = next(iter(said.values()))
-        cells = (
-            f"{said[name]['conclusion']}, {parts.gap(said[name], 'difference')}" if name in said else ""
-            for name in agents
-        )
-        pair = names.variant(row["ruleset"]) + f" less {names.variant(row['against'])}" * (
-            tests["against"].nunique() > 1
-        )
-        rows.append([pair, names.metric(row["metric"]), *cells])
+    for (label, against, name), answers in changed.groupby(["ruleset", "against", "metric"], sort=False):
+        said = {
+            row["agents"]: f"{row['conclusion']}, {parts.gap(row, 'difference')}"
+            for row in answers.to_dict("records")
+        }
+        less = f" less {names.variant(str(against))}" * (tests["against"].nunique() > 1)
+        cells = (said.get(each, "") for each in agents)
+        rows.append([names.variant(str(label)) + less, names.metric(str(name)), *cells])
     caption = "Differences whose conclusion and size both depend on who plays."
     header = ["Variant", "Metric", *agents]
-    return Table(
-        "changes", caption, header, rows, range(2, len(header)), parts.GAPS, data=lambda: changed, keys=2
-    )
+    return Table("changes", caption, header, rows, range(2, len(header)), parts.GAPS, lambda: changed, keys=2)
 
 
 def side_by_side(comparison: Comparison) -> Iterator[Table]:
-    runs, shown = comparison.summaries, list(comparison.compared)
-    tests = comparison.differences
+    runs, tests = comparison.summaries, comparison.differences
     untold = set(tests["metric"]) - set(parts.worth_telling(tests, runs)["metric"])
-    shown = [measured for measured in shown if measured.name not in untold]
+    shown = [measured for measured in comparison.compared if measured.name not in untold]
     shown.insert(shown.index(metric("turns")) + 1, metric("turns_median"))
     across = len(shown) if len(runs) <= 4 else _ACROSS
     for start in range(0, len(shown), across):
         caption = f"The variants side by side, with 95% intervals{', continued' * bool(start)}."
-        yield parts.side_by_side("variants", caption, runs, shown[start : start + across], comparison.names)
+        yield _runs_against_metrics(comparison, caption, shown[start : start + across])
+
+
+def _runs_against_metrics(comparison: Comparison, caption: str, shown: list[Metric]) -> Table:
+    """Whichever are fewer go across the page."""
+    runs, names = comparison.summaries, comparison.names
+    grid: list[Sequence[str]] = [["Variant", *(names.metric(m.name) for m in shown)]]
+    for label, run in zip(names.runs(runs), runs, strict=True):
+        grid.append([label, *(estimate_text(m, run.estimate(m.name)) for m in shown)])
+    if len(runs) <= 4 < len(shown):
+        grid = list(zip(["Metric", *grid[0][1:]], *grid[1:], strict=True))
+    header, *rows = grid
+    is_censored = any(run.stopped for run in runs) and any(m.name.startswith("turns") for m in shown)
+    data = partial(table_of, runs, [m.name for m in shown])
+    note = parts.STOPPED_NOTE * is_censored
+    return Table("variants", caption, header, rows, range(1, len(header)), note, data)
 
 
 def differences_table(comparison: Comparison) -> Table:
@@ -138,7 +129,8 @@ def differences_table(comparison: Comparison) -> Table:
             adjusted = figures(metric(row["metric"]), row["adjusted_low"], row["adjusted_high"], signed=True)
             needed = "" if pd.isna(row["games_needed"]) else f"{row['games_needed']:,}"
             cells = [parts.gap(row, "difference"), " to ".join(adjusted), p_text(row["p_holm"])]
-            rows.append([names.metric(row["metric"]), *cells, changes.conclusion(row) + _mark(row), needed])
+            mark = " [changes with the players]" * (row["across_agents"] == CHANGES)
+            rows.append([names.metric(row["metric"]), *cells, changes.conclusion(row) + mark, needed])
     header = [
         "Metric",
         "Difference (95% interval)",

@@ -42,17 +42,11 @@ def build(evidence: Evidence) -> Report:
         report.add(f"The verdicts on {names.variant(checked.subject.label)}", *verdict_blocks(checked, names))
     report.blocks += survey_sections(survey, names) if survey else []
     if arms := evidence.arms:
-        report.add(
-            "How play was measured",
-            method(tester),
-            *players((arm.agents for arm in arms), evidence.trainings),
-        )
+        who = players((arm.agents for arm in arms), evidence.trainings)
+        report.add("How play was measured", method(tester), *who)
     for checked in results:
-        dossier = checked.subject.dossier
-        claims = (_claim_section(verdict) for verdict in checked.verdicts)
-        report.add(
-            f"The claims, as tried on {names.variant(checked.subject.label)}", *_about(dossier), *claims
-        )
+        title = f"The claims, as tried on {names.variant(checked.subject.label)}"
+        report.add(title, *_about(checked.subject.dossier), *map(_claim_section, checked.verdicts))
     dossiers = dict.fromkeys(checked.subject.dossier for checked in results)
     texts = (Listing(dossier.text, "dossier", Path(dossier.path).name, coloured_html) for dossier in dossiers)
     add_method(report, (checked.subject.ruleset for checked in results), _TESTS, *texts, claims=False)

@@ -28,39 +28,31 @@ def build(ladder: Ladder) -> Report:
     failures = parts.failure_findings(ladder.failures) or ()
     report.open_with(parts.warnings(*failures, *player_warnings(ladder.trainings)))
     seeds = parts.frame_table("seeds", "The seed of each rung.", ladder.rungs.iloc[:, :5])
-    method.add_method(
-        report,
-        (variant.ruleset for variant in ladder.variants),
-        *players([ladder.agents], ladder.trainings),
-        LADDER_METHOD,
-        seeds,
-    )
+    rulesets = (variant.ruleset for variant in ladder.variants)
+    method.add_method(report, rulesets, *players([ladder.agents], ladder.trainings), LADDER_METHOD, seeds)
     return report
 
 
 def _skills(ladder: Ladder) -> dict[str, Estimate]:
     ranked = ladder.table.dropna(subset="skill").sort_values("skill", ascending=False, kind="stable")
-    return {
-        row["ruleset"]: Estimate(row["skill"], row["low"], row["high"], 1)
-        for row in ranked.to_dict("records")
-    }
+    return {row["ruleset"]: parts.estimate_in(row, "skill") for row in ranked.to_dict("records")}
 
 
 def ladder_answer(ladder: Ladder) -> str:
-    return " ".join(_sentences(ladder, _skills(ladder)))
+    return " ".join(_sentences(ladder))
 
 
-def ladder_summary(ladder: Ladder) -> Iterator[Block]:
+def ladder_summary(ladder: Ladder) -> Iterator[Block | None]:
     """The answer, a figure of it, and the table."""
     yield ladder_answer(ladder)
     if skills := _skills(ladder):
         caption = "Skill, with 95% intervals: 0 is all luck, and at 1 the better player always wins."
         yield parts.bars(caption, skills, "How much better play pays")
-    yield from ladder_blocks(ladder)
+    yield ladder_table(ladder)
 
 
-def _sentences(ladder: Ladder, skills: dict[str, Estimate]) -> Iterator[str]:
-    if not skills:
+def _sentences(ladder: Ladder) -> Iterator[str]:
+    if not (skills := _skills(ladder)):
         yield "Skill could not be measured: that takes some won games on every rung."
         return
     by_finding: dict[str, list[str]] = {}
@@ -69,8 +61,7 @@ def _sentences(ladder: Ladder, skills: dict[str, Estimate]) -> Iterator[str]:
         finding = "The agents named as stronger do worse" if skill.high < 0 else finding
         by_finding.setdefault(finding, []).append(label)
     for finding, labels in by_finding.items():
-        which = listing(labels) if len(labels) <= _MOST_NAMED else counted(len(labels), "variant")
-        yield f"{finding} in {which}."
+        yield f"{finding} in {parts.named_or_counted(labels, _MOST_NAMED)}."
     (highest, most), *others = skills.items()
     if others:
         lowest, least = others[-1]
@@ -88,24 +79,16 @@ def _sentences(ladder: Ladder, skills: dict[str, Estimate]) -> Iterator[str]:
         yield f"With seats swapped on the same dice, {wins}."
 
 
-def ladder_blocks(ladder: Ladder) -> Iterator[Block]:
+def ladder_table(ladder: Ladder) -> Table | None:
     cells: dict[str, dict[str, str]] = {}
     for rung in ladder.rungs.to_dict("records"):
-        wins = estimate_text(metric("white_share"), Estimate(rung["share"], rung["low"], rung["high"], 0))
+        wins = estimate_text(metric("white_share"), parts.estimate_in(rung, "share"))
         cells.setdefault(rung["ruleset"], {})[f"{rung['stronger']} beats {rung['weaker']}"] = wins
     for row in ladder.table.to_dict("records"):
-        cells[row["ruleset"]]["Skill"] = estimate_text(
-            _SKILL, Estimate(row["skill"], row["low"], row["high"], 0)
-        )
+        cells[row["ruleset"]]["Skill"] = estimate_text(_SKILL, parts.estimate_in(row, "skill"))
     columns = sorted(dict.fromkeys(name for row in cells.values() for name in row), key="Skill".__eq__)
     rows = [[label, *(row.get(name, MISSING) for name in columns)] for label, row in cells.items()]
-    if rows:
-        yield Table(
-            "ladder",
-            "The stronger agent's share of the won games, with seats swapped.",
-            ["Variant", *columns],
-            rows,
-            range(1, len(columns) + 1),
-            "Skill is 0 where better play gains nothing, and 1 where it always wins.",
-            lambda: ladder.rungs,
-        )
+    caption = "The stronger agent's share of the won games, with seats swapped."
+    note = "Skill is 0 where better play gains nothing, and 1 where it always wins."
+    header, right = ["Variant", *columns], range(1, len(columns) + 1)
+    return Table("ladder", caption, header, rows, right, note, lambda: ladder.rungs) if rows else None

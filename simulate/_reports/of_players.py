@@ -6,9 +6,10 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from simulate._reports.parts import named_or_counted
 from simulate._stats import Summary, command
 from tablesdsl._document import Block, Listing, Report, Table
-from tablesdsl._text import counted, listing
+from tablesdsl._text import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 Training: TypeAlias = Mapping[str, Any]  # a `LearntPlayer.to_dict()`
 
-_MOST_NAMED = 3
+_SCORE = "{points:+.2f} ({low:+.2f} to {high:+.2f})"
 _KINDS = {
     "random": "chooses each move by lot",
     "uniform": "chooses by lot among the results of its throw",
@@ -79,24 +80,20 @@ def trainings_of(summaries: Iterable[Summary]) -> list[Training]:
 def player_warnings(trainings: Sequence[Training]) -> Iterator[str]:
     """For a first screen: the learnt players that cannot be taken for good ones."""
     if weak := [training for training in trainings if not training["beats_greedy"]]:
-        named = list(dict.fromkeys(training["ruleset"] for training in weak))
-        which = listing(named) if len(named) <= _MOST_NAMED else counted(len(named), "variant")
+        which = named_or_counted(list(dict.fromkeys(training["ruleset"] for training in weak)))
         yield f"The learnt player of {which} is not shown to beat greedy: its games may not be good play."
     if improving := sum(training["still_improving"] for training in trainings):
-        who = (
-            "The learnt player was"
-            if len(trainings) == 1
-            else f"Of {len(trainings):,} learnt players, {improving:,} {'was' if improving == 1 else 'were'}"
-        )
+        some = f"Of {len(trainings):,} learnt players, {improving:,} {'was' if improving == 1 else 'were'}"
+        who = "The learnt player was" if len(trainings) == 1 else some
         yield f"{who} still improving when training stopped, so better players may play otherwise."
 
 
-def better_play(pairs: Iterable[Sequence[str]]) -> str:
-    """How to ask for better players, unless some played."""
-    kinds = {name.partition("+")[0] for pair in pairs for name in pair}
-    if not kinds <= {"random", "uniform", "greedy"}:
-        return ""
-    return "These players are weak. For good ones, use --agents learnt (about a minute a variant)."
+def play_warnings(summaries: Sequence[Summary]) -> Iterator[str]:
+    """Those of `player_warnings`, and how to ask for better players, unless some played."""
+    yield from player_warnings(trainings_of(summaries))
+    kinds = {name.partition("+")[0] for summary in summaries for name in summary.agents}
+    if kinds <= {"random", "uniform", "greedy"}:
+        yield "These players are weak. For good ones, use --agents learnt (about a minute a variant)."
 
 
 def _description(name: str) -> str:
@@ -120,16 +117,12 @@ def _strength(trainings: Sequence[Training]) -> str:
     if len(trainings) == 1:
         (training,) = trainings
         lead = f"After {counted(training['games'], 'game')} of training, the learnt player's"
-        score = "{points:+.2f} ({low:+.2f} to {high:+.2f})".format(**training["strength"])
+        score = _SCORE.format(**training["strength"])
     else:
-        lead, score = (
-            f"For the {len(trainings):,} learnt players, the",
-            f"from {scores[0]:+.2f} to {scores[-1]:+.2f}",
-        )
-    warnings = " ".join(player_warnings(trainings))
-    return f"{lead} net score against greedy is {score} a game, where a plain win scores 1. " + (
-        warnings or "The second half of training brought no clear gain."
-    )
+        lead = f"For the {len(trainings):,} learnt players, the"
+        score = f"from {scores[0]:+.2f} to {scores[-1]:+.2f}"
+    verdict = " ".join(player_warnings(trainings)) or "The second half of training brought no clear gain."
+    return f"{lead} net score against greedy is {score} a game, where a plain win scores 1. {verdict}"
 
 
 def _players_table(trainings: Sequence[Training]) -> Table:
@@ -138,7 +131,7 @@ def _players_table(trainings: Sequence[Training]) -> Table:
             training["ruleset"],
             training["seed"],
             f"{training['games']:,}",
-            "{points:+.2f} ({low:+.2f} to {high:+.2f})".format(**training["strength"]),
+            _SCORE.format(**training["strength"]),
             "yes" if training["beats_greedy"] else "NOT SHOWN",
             "yes" if training["still_improving"] else "no",
             training["digest"],

@@ -22,72 +22,64 @@ def build(summary: Summary) -> Report:
     white, black = summary.agents
     who = f"{white} play" if white == black else f"{white} (White) against {black} (Black)"
     played = f"{summary.games:,} matches" if summary.recipe.matches else counted(summary.games, "game")
-    report = Report(
-        summary.names.variant(summary.ruleset), f"{played}, {who}, {method.conditions(summary, summary.seed)}"
-    )
+    subtitle = f"{played}, {who}, {method.conditions(summary, summary.seed)}"
+    report = Report(summary.names.variant(summary.ruleset), subtitle)
     report.open_with(" ".join(_sentences(summary)), _figure(summary), _summary_table(summary))
     report.open_with(parts.warnings(*_warnings(summary)))
     report.add("Verdicts", Findings(parts.verdict_findings(summary)))
     report.add(parts.IDLE, parts.idle_rules([summary]))
+    for title, table in _tables(summary):
+        report.add(title, table)
+    report.add("Figures", *_figures(summary))
+    report.add(GLOSSARY, *glossary([summary], summary.names))
+    runs, again = method.runs_table([summary]), Listing(_command(summary))
+    method.add_method(report, [summary.source], *players_of([summary]), method.INTERVALS, again, runs)
+    return report
 
-    names = list(summary)
-    outcomes = [name for name in names if name.startswith("ending.")] + list(_WINS)
+
+def _tables(summary: Summary) -> Iterator[tuple[str, Table]]:
+    """Every metric that is worth a row, by the title of its section."""
+    endings, rules, points, leads = (
+        [name for name in summary if name.startswith(family)]
+        for family in ("ending.", "rule.", "point.", "winner_lead.")
+    )
     unsaid = _COLOURS if parts.colours_are_alike(summary) else ()
-    rules, points = ([name for name in names if name.startswith(family)] for family in ("rule.", "point."))
-    hidden = {*outcomes, *rules, *points, "completion", "balance"}
+    outcomes = [name for name in (*endings, *_WINS) if name not in unsaid]
+    yield "Endings and wins", _table("outcomes", "Endings and wins.", summary, outcomes, counts=True)
+    hidden = {*endings, *_WINS, *rules, *points, *leads, "completion", "balance"}
     if not summary.unfinished:
         hidden.add("turns_finished")
-    course = [name for name in names if name not in hidden and not name.startswith("winner_lead.")]
-    report.add(
-        "Endings and wins",
-        _table(
-            "outcomes",
-            "Endings and wins.",
-            summary,
-            [name for name in outcomes if name not in unsaid],
-            counts=True,
-        ),
-    )
-    report.add(
-        "Length and play",
-        _table("play", "Length and play.", summary, course, parts.STOPPED_NOTE * bool(summary.stopped)),
-    )
+    course = [name for name in summary if name not in hidden]
+    note = parts.STOPPED_NOTE * bool(summary.stopped)
+    yield "Length and play", _table("play", "Length and play.", summary, course, note)
     if rules:
         caption = "Games in which each rule removed a move that was otherwise legal, or took effect."
-        report.add("Rules", _table("rules", caption, summary, rules, counts=True))
+        yield "Rules", _table("rules", caption, summary, rules, counts=True)
     if points:
-        report.add(
-            "The use of the board", _table("points", "The use of each point of the board.", summary, points)
-        )
-    report.add(
-        "Figures",
-        parts.plot("lengths", parts.LENGTHS, summary) if len(_endings(summary)) > 1 else None,
-        parts.plot("lead", parts.LEAD, summary) if "winner_lead.0" in summary else None,
-        parts.plot("board", "The share of turns after which each point was occupied.", summary)
-        if points
-        else None,
-    )
-    report.add(GLOSSARY, *glossary([summary], summary.names))
-    families = [family for family, start in _FAMILIES.items() if any(n.startswith(start) for n in names)]
+        yield "The use of the board", _table("points", "The use of each point of the board.", summary, points)
+
+
+def _figures(summary: Summary) -> Iterator[Figure]:
+    if len(_endings(summary)) > 1:
+        yield parts.plot("lengths", parts.LENGTHS, summary)
+    if "winner_lead.0" in summary:
+        yield parts.plot("lead", parts.LEAD, summary)
+    if any(name.startswith("point.") for name in summary):
+        yield parts.plot("board", "The share of turns after which each point was occupied.", summary)
+
+
+def _command(summary: Summary) -> str:
+    families = [family for family, start in _FAMILIES.items() if any(n.startswith(start) for n in summary)]
     flags = method.play_flags(summary, summary.seed, ",".join(dict.fromkeys(summary.agents)), families)
     if summary.recipe.matches:
         flags[0] = "--matches"
-    again = Listing(command(["tablesdsl", "run", summary.recipe.spec, *flags]))
-    method.add_method(
-        report,
-        [summary.source],
-        *players_of([summary]),
-        method.INTERVALS,
-        again,
-        method.runs_table([summary]),
-    )
-    return report
+    return command(["tablesdsl", "run", summary.recipe.spec, *flags])
 
 
 def _sentences(summary: Summary) -> Iterator[str]:
     if serious := dict.fromkeys(verdict.title.lower() for verdict in summary.verdicts if verdict.serious):
         yield f"This game is at fault as it stands: {listing(serious)}."
-    seen = [name for name in _endings(summary) if summary.tally.count(f"ending.{name}")]
+    seen = [name for name in _endings(summary) if summary.tally.ended_by(name)]
     ways: list[str] = []
     for name in seen[:3]:
         part = "all" if len(seen) == 1 else value_text(metric("draws"), summary[f"ending.{name}"].value)
@@ -95,12 +87,10 @@ def _sentences(summary: Summary) -> Iterator[str]:
         how = f"are {summary.names.ending(name).lower()}" if name in UNFINISHED else how
         ways.append(f"{part}{'' if ways else ' games' if len(seen) == 1 else ' of games'} {how}")
     yield _worded(summary, f"With {summary.recipe.players} play, {listing(ways)}.")
-    length = (
-        f"On average a game lasts {'at least ' * bool(summary.stopped)}{summary['turns'].value:,.0f} turns"
-    )
+    length = f"{'at least ' * bool(summary.stopped)}{summary['turns'].value:,.0f} turns"
     shortest, longest = summary["turns_p10"], summary["turns_p90"]
     usual = f", and eight in ten last from {shortest.value:,.0f} to {longest.value:,.0f}"
-    yield _worded(summary, f"{length}{usual * (shortest.known and longest.known)}.")
+    yield _worded(summary, f"On average a game lasts {length}{usual * (shortest.known and longest.known)}.")
     for name in _shares(summary):
         share = summary[name]
         who = "The first mover" if name == "first_share" else "White"
@@ -111,18 +101,16 @@ def _sentences(summary: Summary) -> Iterator[str]:
 
 def _endings(summary: Summary) -> list[str]:
     """The commonest first, and the unfinished kinds only if they occurred."""
-    counts = {name: summary.tally.count(f"ending.{name}") for name in summary.tally.endings}
-    return sorted(
-        (name for name in counts if counts[name] or name not in UNFINISHED), key=lambda name: -counts[name]
-    )
+    tally = summary.tally
+    shown = (name for name in tally.endings if tally.ended_by(name) or name not in UNFINISHED)
+    return sorted(shown, key=tally.ended_by, reverse=True)
 
 
 def _shares(summary: Summary) -> list[str]:
     """The shares of wins that can tell something."""
     names = ["first_share"]
     if not parts.colours_are_alike(summary):
-        either_begins = {"white_first", "black_first"} <= summary.tally.examples.keys()
-        names = [*names * (either_begins and len(set(summary.agents)) == 1), "white_share"]
+        names = [*names * (summary.tally.either_begins and len(set(summary.agents)) == 1), "white_share"]
     return [name for name in names if name in summary and summary[name].known]
 
 
@@ -130,9 +118,7 @@ def _figure(summary: Summary) -> Figure:
     if len(_endings(summary)) == 1:
         return parts.plot("lengths", parts.LENGTHS, summary, file="answer")
     labels = {name: summary.names.metric(f"ending.{name}") for name in _endings(summary)}
-    values = {
-        label: summary[f"ending.{name}"] for name, label in zip(labels, parts.distinct(labels), strict=True)
-    }
+    values = {label: summary[f"ending.{name}"] for name, label in parts.distinct(labels).items()}
     title = _worded(summary, "How games end")
     return parts.bars(f"{title}, with 95% intervals.", values, title, shares=True)
 
@@ -175,12 +161,5 @@ def _table(
         ]
         for each in names
     ]
-    return Table(
-        name,
-        caption,
-        header,
-        rows,
-        range(1, len(header)),
-        note,
-        lambda: summary.table.loc[list(names)].reset_index(),
-    )
+    table = Table(name, caption, header, rows, range(1, len(header)), note)
+    return replace(table, data=lambda: summary.table.loc[list(names)].reset_index())

@@ -6,8 +6,15 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 
-from simulate._evidence import Survey, SurveyRow, ThresholdCurve, metric_of, threshold_text, variant_table
-from simulate._stats import Names, wording
+from simulate._evidence import (
+    Survey,
+    ThresholdCurve,
+    count_with,
+    metric_of,
+    threshold_text,
+    variant_table,
+)
+from simulate._stats import MISSING, Names, estimate_text
 from tablesdsl._document import Block, Section, Table
 from tablesdsl._dossier import FAILS, UNDECIDED
 from tablesdsl._text import counted, listing
@@ -20,9 +27,9 @@ def survey_sections(survey: Survey, names: Names) -> list[Section]:
     if survey.candidates and survey.axes:
         title = "The variants that survive" if survey.survivors else "The variants that come nearest"
         sections.append(Section(title, [survivors_table(survey, names)]))
-    if ladders := list(survey.ladders()):
-        sections.append(Section("As the thresholds move", list(_ladders(survey, ladders))))
-        sections.append(Section("The figures from play", [_figures(ladder, names) for ladder in ladders]))
+    if curves := list(survey.curves()):
+        sections.append(Section("As the thresholds move", list(_curves(survey, curves))))
+        sections.append(Section("The figures from play", [_figures(curve, names) for curve in curves]))
     return sections
 
 
@@ -46,10 +53,9 @@ def readings_table(survey: Survey, names: Names) -> Iterator[Table]:
     rows = []
     for name, values in survey.axes.items():
         for value in values:
-            against = survey.against(name, value)
-            counts = [f"{sum(row.choices[name] == value for row in group):,}" for group in groups.values()]
-            claims = ([c for c, always in against.items() if always == wanted] for wanted in (True, False))
-            rows.append([names.short(name), names.value(name, value), *counts, *map(_grouped, claims)])
+            counts = [f"{count_with(group, name, value):,}" for group in groups.values()]
+            claims = map(_grouped, survey.against(name, value))
+            rows.append([names.short(name), names.value(name, value), *counts, *claims])
     if rows:
         yield Table(
             "evidence-by-reading",
@@ -76,7 +82,7 @@ def _grouped(claims: Sequence[str]) -> str:
 def survey_warnings(survey: Survey) -> Iterator[str]:
     if hopeless := survey.hopeless():
         yield f"Every variant that was tried fails {listing(hopeless)}."
-    if survey.rows and not (survey.survivors or survey.undecided):
+    if survey.rows and not survey.standing:
         yield (
             "No variant survives. The witnesses may disagree: try leaving out one kind. Or a threshold may "
             "be too strict, the agents too weak, or the true rule one that has no reading yet."
@@ -99,16 +105,15 @@ def survey_warnings(survey: Survey) -> Iterator[str]:
 
 def survivors_table(survey: Survey, names: Names) -> Table:
     """If none survives, the variants that come nearest."""
-    standing = [*survey.survivors, *survey.undecided]
-    verdict = UNDECIDED if standing else FAILS
-    merged = _merged(survey, standing or survey.candidates, verdict, names)
+    verdict = UNDECIDED if survey.standing else FAILS
+    merged = _merged(survey, verdict, names)
     rows = [[f"{count:,}", *cells] for count, cells in merged[:_MOST_LISTED]]
     header = ["Variants", *map(names.short, survey.axes), verdict.capitalize()]
     width = len(header) - all(row[-1] == "-" for row in rows)
     more = f" Only {_MOST_LISTED} of {len(merged):,} rows are shown." if len(merged) > _MOST_LISTED else ""
     return Table(
         "survivors",
-        "The variants that fail no claim" + ("." if standing else " about rules or positions."),
+        "The variants that fail no claim" + ("." if survey.standing else " about rules or positions."),
         header[:width],
         [row[:width] for row in rows],
         right={0},
@@ -117,13 +122,11 @@ def survivors_table(survey: Survey, names: Names) -> Table:
     )
 
 
-def _merged(
-    survey: Survey, shown: Sequence[SurveyRow], verdict: str, names: Names
-) -> list[tuple[int, list[str]]]:
+def _merged(survey: Survey, verdict: str, names: Names) -> list[tuple[int, list[str]]]:
     """Joins variants that differ in one reading and have the same claims with that verdict."""
     rows: list[tuple[tuple[str, ...], ...]] = [
         (*((names.value(*choice),) for choice in row.choices.items()), tuple(survey.claims(row, verdict)))
-        for row in shown
+        for row in survey.standing or survey.candidates
     ]
     for index in reversed(range(len(survey.axes))):
         joined: dict[tuple[tuple[str, ...], ...], tuple[str, ...]] = {}
@@ -139,52 +142,40 @@ def _merged(
     return merged
 
 
-def _ladders(survey: Survey, ladders: Sequence[ThresholdCurve]) -> Iterator[Block]:
+def _curves(survey: Survey, curves: Sequence[ThresholdCurve]) -> Iterator[Block]:
     yield (
         "Thresholds are the judgement of the dossier's writer. Each table moves one and keeps the rest. "
         f"Of the {counted(len(survey.candidates), 'variant')} played, it counts those for which that test "
         "holds, those for which it is undecided, and those that pass every claim."
     )
-    for ladder in ladders:
-        test = ladder.test
+    for curve in curves:
+        test = curve.test
         rows = [
             [
                 threshold_text(test, step.threshold) + " (as written)" * (step.threshold == test.threshold),
                 *(f"{count:,}" for count in (step.holds, step.undecided, step.passing)),
             ]
-            for step in ladder.steps
+            for step in curve.steps
         ]
-        title = f"{ladder.claim}: {test.title}"
+        title = f"{curve.claim}: {test.title}"
         header = ["Threshold", "Holds", "Undecided", "Survivors"]
-        yield Section(
-            title, [Table(f"threshold-{title}", "The survivors at each threshold.", header, rows, {1, 2, 3})]
-        )
+        table = Table(f"threshold-{title}", "The survivors at each threshold.", header, rows, {1, 2, 3})
+        yield Section(title, [table])
 
 
-def _figures(ladder: ThresholdCurve, names: Names) -> Table:
-    grid, test = ladder.grid, ladder.test
-    played = {values: cell for values, cell in grid.cells.items() if cell.measured.get(ladder.test)}
+def _figures(curve: ThresholdCurve, names: Names) -> Table:
+    grid, test = curve.grid, curve.test
+    played = {values: cell for values, cell in grid.cells.items() if cell.measured.get(curve.test)}
     varied = [name for i, name in enumerate(grid.axes) if len({values[i] for values in played}) > 1]
     readings = [*varied, *grid.customs]
     figures = [test.measure.capitalize(), *(["Baseline", "Difference"] if test.baseline else [])]
     rows = []
     for cell in played.values():
-        for form, measured in zip(cell.forms, cell.measured[ladder.test], strict=True):
-            arms = [wording.estimate_text(metric_of(test), arm.estimate) for arm in measured.arms]
-            found = [*arms, measured.difference] if arms else [wording.MISSING] * 3
-            rows.append(
-                [
-                    *(names.value(name, form[name]) for name in readings),
-                    *found[: len(figures)],
-                    measured.verdict(),
-                ]
-            )
-    title = f"{ladder.claim}: {test.title}"
-    caption = f"{title} ({threshold_text(test)})."
-    return Table(
-        f"figures-{title}",
-        caption,
-        [*map(names.short, readings), *figures, "Verdict"],
-        rows,
-        keys=len(readings),
-    )
+        for form, measured in zip(cell.forms, cell.measured[curve.test], strict=True):
+            arms = [estimate_text(metric_of(test), arm.estimate) for arm in measured.arms]
+            found = [*arms, measured.difference] if arms else [MISSING] * 3
+            values = [names.value(name, form[name]) for name in readings]
+            rows.append([*values, *found[: len(figures)], measured.verdict()])
+    title = f"{curve.claim}: {test.title}"
+    header = [*map(names.short, readings), *figures, "Verdict"]
+    return Table(f"figures-{title}", f"{title} ({threshold_text(test)}).", header, rows, keys=len(readings))

@@ -11,18 +11,18 @@ from simulate._reports import changes, method, parts
 from simulate._reports.changes import YES, TestedChange
 from simulate._reports.glossary import GLOSSARY, glossary
 from simulate._reports.of_claims import digest, single_changes
-from simulate._reports.of_players import better_play, player_warnings, players_of, trainings_of
+from simulate._reports.of_players import play_warnings, players_of
 from simulate._stats import (
     DIFFERS,
     MISSING,
     SLIGHT,
-    Estimate,
     Names,
     command,
     figures,
     gap_text,
     metric,
     p_text,
+    value_texts,
 )
 from simulate._studies import Sweep
 from tablesdsl._document import Block, Figure, Listing, Report, Table
@@ -30,6 +30,7 @@ from tablesdsl._text import counted
 
 _SHOWN = 10  # interactions and groups; the CSV files have them all
 _HEADLINE = r"ending\.|turns$|first_share|white_share"
+_HIDDEN = "matters only with some other readings"
 EFFECTS = (
     "The mean effect of each value against its reading's baseline, with its 95% interval, on the chief"
     " metrics that change. Within the grey band an effect is too small to matter."
@@ -45,26 +46,15 @@ _FITTED = (
 
 
 def build(sweep: Sweep) -> Report:
-    design, run = sweep.design, sweep.summaries[0]
-    size = (
-        f"{len(design.cells):,} of {design.combinations:,}"
-        if design.sampled
-        else f"all {len(design.cells):,}"
-    )
-    played = f"{size} combinations, {counted(run.games, 'game')} each of {run.recipe.players} play"
-    report = Report(f"The readings of {design.base.label}", f"{played}, {method.conditions(run, sweep.seed)}")
-    runs = sweep.summaries
-    report.open_with(
-        *_summary(sweep),
-        parts.warnings(
-            *parts.study_warnings(runs, sweep.failures, sweep.names),
-            *player_warnings(trainings_of(runs)),
-            better_play([run.agents]),
-        ),
-    )
+    design, runs, run = sweep.design, sweep.summaries, sweep.summaries[0]
+    size = f"{len(design.cells):,} of" if design.sampled else "all"
+    played = f"{counted(run.games, 'game')} each of {run.recipe.players} play"
+    subtitle = f"{size} {design.combinations:,} combinations, {played}, {method.conditions(run, sweep.seed)}"
+    report = Report(f"The readings of {design.base.label}", subtitle)
+    report.open_with(*_summary(sweep), parts.warnings(*parts.study_warnings(sweep), *play_warnings(runs)))
     report.add("Not played", parts.failure_findings(sweep.failures))
-    report.add("Verdicts", parts.verdicts_by_kind(sweep.summaries, 4, sweep.names))
-    report.add(parts.IDLE, parts.idle_rules(sweep.summaries))
+    report.add("Verdicts", parts.verdicts_by_kind(runs, 4, sweep.names))
+    report.add(parts.IDLE, parts.idle_rules(runs))
     report.add("Evidence", *digest(single_changes(design)))
     if len(sweep.effects):
         report.add("Figures", parts.plot("effects", EFFECTS, sweep))
@@ -87,20 +77,14 @@ def build(sweep: Sweep) -> Report:
     return report
 
 
-def _summary(sweep: Sweep) -> Iterator[Block]:
+def _summary(sweep: Sweep) -> Iterator[Block | None]:
     if sweep.effects.empty:
         yield "Too few variants were played to tell the readings' effects apart. Play a larger sample."
         return
     names, base = sweep.names, sweep.design.base
     tests = parts.worth_telling(sweep.effects, sweep.summaries).groupby(["reading", "value"], sort=False)
     every = changes.ranked(
-        TestedChange(
-            f"{reading}={value}",
-            f"{reading}={rows['against'].iloc[0]}",
-            rows.to_dict("records"),
-            str(reading),
-            str(value),
-        )
+        TestedChange(f"{reading}={value}", base.label, rows.to_dict("records"), str(reading), str(value))
         for (reading, value), rows in tests
     )
     found = changes.doubts(every)
@@ -112,13 +96,9 @@ def _summary(sweep: Sweep) -> Iterator[Block]:
         if each[0].verdict != YES
         and any(test["settings_changed"] for change in each for test in change.tests)
     ]
-    said = [
-        changes.doubts_sentence(
-            found, names.variant(base.label), names, sweep.summaries[0].recipe.players, hidden
-        )
-    ]
-    if every[0].verdict == YES:
-        moved = [test for test in every[0].tests if changes.passes_margin(test)]
+    play = sweep.summaries[0].recipe.players
+    said = [changes.doubts_sentence(found, names.variant(base.label), names, play, hidden)]
+    if moved := changes.mattering(every[0].tests):
         test = min(moved, key=lambda test: (*shown, test["metric"]).index(test["metric"]))
         said.append(
             f"The greatest change is {names.variant(every[0].label)}: on average over the other readings,"
@@ -128,8 +108,7 @@ def _summary(sweep: Sweep) -> Iterator[Block]:
         one, other = (names.short(pairs[0][key]) for key in ("reading", "other_reading"))
         said.append(f"The effect of {one} depends on how {other} is read, which a mean hides.")
     yield " ".join(said)
-    if figure := _figure(sweep, found, shown[0]):
-        yield figure
+    yield _figure(sweep, found, shown[0])
     yield _summary_table(sweep, found, shown, hidden)
 
 
@@ -144,8 +123,8 @@ def _figure(sweep: Sweep, found: dict[str, list[TestedChange]], name: str) -> Fi
     greatest = ([change for change in greatest if change.verdict == YES] or greatest)[: changes.MOST_BARS]
     labels = {change.label: changes.in_words(names, sweep.design.base.ruleset, change) for change in greatest}
     values = {
-        label: Estimate(test["effect"] * scale, test["low"] * scale, test["high"] * scale, 1)
-        for change, label in zip(greatest, parts.distinct(labels), strict=True)
+        parts.distinct(labels)[change.label]: parts.estimate_in(test, "effect", scale)
+        for change in greatest
         for test in change.tests
         if test["metric"] == name
     }
@@ -162,11 +141,7 @@ def _summary_table(
     for rank, (reading, each) in enumerate(found.items(), 1):
         question = f"{rank}. {names.question(ruleset, reading)}"
         if each[0].verdict != YES and len(found) > 2:
-            idle = (
-                "matters only with some other readings"
-                if reading in hidden
-                else changes.idle(each[0].verdict)
-            )
+            idle = _HIDDEN if reading in hidden else changes.idle(each[0].verdict)
             rows.append([f"{question} ({reading}: {idle})"])
             continue
         rows.append([f"{question} (in place of {sweep.design.levels[reading][0]})"])
@@ -179,26 +154,15 @@ def _summary_table(
             if reason := changes.unseen_reason(change.tests, shown, commonest):
                 words += f": {_moves(names, reason)}."
             rows.append([words, *cells, change.verdict])
-    return Table(
-        "summary",
-        "The doubts, ranked by how much they change the game.",
-        [
-            changes.DOUBTS if len(found) <= 2 else changes.GREATEST,
-            *(changes.column(names, name) for name in shown),
-            changes.MATTERS,
-        ],
-        rows,
-        range(1, len(shown) + 1),
-        f"A figure is the mean change, over the other readings. {parts.GAPS} {changes.MEANING}",
-        prose=0,
-    )
+    header = [changes.DOUBTS if len(found) <= 2 else changes.GREATEST]
+    header += (changes.column(names, name) for name in shown)
+    note = f"A figure is the mean change, over the other readings. {parts.GAPS} {changes.MEANING}"
+    return changes.ranked_table("doubts", header, rows, note)
 
 
 def ranking_table(sweep: Sweep) -> Table:
-    effects, rows = sweep.effects, []
-    real = set(
-        effects.loc[effects["conclusion"].isin([DIFFERS, SLIGHT]), ["metric", "reading"]].itertuples(False)
-    )
+    differing, rows = sweep.effects[sweep.effects["conclusion"].isin([DIFFERS, SLIGHT])], []
+    real = set(zip(differing["metric"], differing["reading"], strict=True))
     for name, ranked in parts.worth_telling(sweep.ranking, sweep.summaries).groupby("metric", sort=False):
         measured = metric(str(name))
         cells = [
@@ -221,7 +185,7 @@ def ranking_table(sweep: Sweep) -> Table:
 def _real_interactions(sweep: Sweep) -> pd.DataFrame:
     """The strongest that matters, for each pair of readings."""
     real = parts.worth_telling(sweep.interactions, sweep.summaries)
-    real = real[real["matters"].astype(bool)]
+    real = real[real["matters"]]
     # How a game ends and how long it takes say more than its lost dice do.
     real = real.sort_values("metric", key=lambda names: ~names.str.match(_HEADLINE), kind="stable")
     return real.drop_duplicates(["reading", "other_reading"])
@@ -278,14 +242,13 @@ def effects_table(sweep: Sweep) -> Table:
     ]
     rows = [
         [
-            *(
-                sweep.names.metric(row["metric"]),
-                f"{row['reading']}={row['value']}",
-                row["against"],
-                parts.gap(row, "effect"),
-            ),
-            *(p_text(row["p_holm"]), changes.conclusion(row)),
-            f"{row['settings_changed']:,} of {row['settings']:,}" if row["settings"] else "n/a",
+            sweep.names.metric(row["metric"]),
+            f"{row['reading']}={row['value']}",
+            row["against"],
+            parts.gap(row, "effect"),
+            p_text(row["p_holm"]),
+            changes.conclusion(row),
+            f"{row['settings_changed']:,} of {row['settings']:,}" if row["settings"] else MISSING,
         ]
         for row in parts.worth_telling(sweep.effects, sweep.summaries).to_dict("records")
     ]
@@ -301,15 +264,9 @@ def _extremes(sweep: Sweep) -> Table:
     for measured in sweep.grid.metrics:
         values = sweep.table[measured.name].dropna()
         if len(values):
-            spread = figures(measured, values.min(), values.median(), values.max())
+            spread = value_texts(measured, values.min(), values.median(), values.max())
             highest = str(sweep.table["ruleset"].loc[values.index[int(values.argmax())]]).replace(",", ", ")
-            rows.append(
-                [
-                    sweep.names.metric(measured.name),
-                    *(text + "%" * measured.is_percentage for text in spread),
-                    highest,
-                ]
-            )
+            rows.append([sweep.names.metric(measured.name), *spread, highest])
     note = "The highest of many owes something to luck: play it again from another seed before quoting it."
     caption = "The range of each metric over the variants. The CSV file has every variant, with its seed."
     header = ["Metric", "Lowest", "Median", "Highest", "Variant with the highest"]
@@ -326,6 +283,5 @@ def _command(sweep: Sweep) -> str:
     words = ["tablesdsl", "sweep", design.base.spec, "--readings", ",".join(readings)]
     words += ["--dice", SEPARATE] * (sweep.dice == SEPARATE)
     words += ["--sample", str(len(design.cells))] if design.sampled else []
-    return command(
-        words + method.play_flags(run, sweep.seed, ",".join(dict.fromkeys(run.agents)), sweep.metrics)
-    )
+    words += method.play_flags(run, sweep.seed, ",".join(dict.fromkeys(run.agents)), sweep.metrics)
+    return command(words)

@@ -64,7 +64,7 @@ def test_only_an_undecided_claim_is_tried_again_on_more_games_and_fresh_dice(wri
 def test_trying_again_adds_no_wrong_verdicts(written):
     """The truth is on the threshold, so any verdict is luck. Three rounds at 95% would give 14 in 100."""
     path = written(in_play("the share of draws with random is at least 16.666667%"), ONE_THROW)
-    wanted = [(tablesdsl.load(path), open_subject(path, None, ()).play_tests[0][1])]
+    wanted = [(tablesdsl.load(path), open_subject(path, None, ()).play_tests[0])]
     testers = (PlayTester(RunOptions.parse(40, seed=seed), Workers(jobs=1), rounds=3) for seed in range(120))
     verdicts = [tester.measure(wanted)[wanted[0]].verdict() for tester in testers]
     assert 1 <= 120 - verdicts.count("undecided") <= 11
