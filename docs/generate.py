@@ -18,7 +18,7 @@ from tablesdsl._ir import clauses as c
 from tablesdsl._ir.rules import TOPICS, Rule, Rules
 from tablesdsl._locations import shipped
 from tablesdsl._resolve.library import standard
-from tablesdsl._resolve.scope import declared_name
+from tablesdsl._resolve.lineage import declared_name
 from tablesdsl._syntax.tree import Node, parts_of, text_of
 
 DOCS = Path(__file__).parent

@@ -21,6 +21,7 @@ from .library import (
     shipped_names as shipped_names,
     standard as standard,
 )
+from .lineage import declared_name as declared_name, unknown_reading as unknown_reading
 from .mentions import (
     Surroundings as Surroundings,
     rules_named_in as rules_named_in,
@@ -37,6 +38,6 @@ from .names import (
     wording_of as wording_of,
 )
 from .readings import Option as Option, Reading as Reading, choose as choose, understood as understood
-from .scope import Scope as Scope, declared_name as declared_name, unknown_reading as unknown_reading
+from .scope import Scope as Scope
 from .space import Space as Space
 from .variant import ResolvedRule as ResolvedRule, Variant as Variant, colours_of as colours_of

@@ -93,7 +93,7 @@ def referred_document(name: Word, referrer: ParsedFile) -> ParsedFile:
             return parse_document(cell, name_of(Path(cell.path)), referrer.folder, referrer.cells)
         except RulesetError as fault:
             raise add_note(fault, "that cell is needed here.", name.span) from None
-    itself = Path(referrer.source.path).resolve()  # a user's file may extend the library's of the same name
+    itself = Path(referrer.source.path)  # a user's file may extend the library's of the same name
     for folder in _folders(referrer):
         if path := find_file(folder, name.text, SUFFIX, name.span, itself):
             try:
@@ -117,7 +117,8 @@ def referable_names(referrer: ParsedFile) -> list[str]:
 
 
 def _folders(referrer: ParsedFile) -> list[Path]:
-    return [*filter(None, [referrer.folder]), shipped("rulesets"), shipped("rulesets") / "frames"]
+    folders = (referrer.folder, shipped("rulesets"), shipped("rulesets") / "frames")
+    return list(dict.fromkeys(filter(None, folders)))
 
 
 def is_shipped(source: Source) -> bool:
@@ -141,4 +142,9 @@ def parse_document(
 
 
 def _read(path: Path) -> ParsedFile:
-    return parse_document(read_source(path), name_of(path), path.absolute().parent)
+    return _parse_file(read_source(path), path.absolute())
+
+
+@lru_cache(maxsize=256)  # a cache of their own, so that a long series of texts does not drive the files out
+def _parse_file(source: Source, path: Path) -> ParsedFile:
+    return parse_document(source, name_of(path), path.parent)

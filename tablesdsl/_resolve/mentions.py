@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from tablesdsl._errors import RulesetError
-from tablesdsl._resolve.scope import Scope, topic_name
+from tablesdsl._resolve.lineage import topic_name
+from tablesdsl._resolve.scope import Scope
 from tablesdsl._syntax import OPENING_MARKS, Node, Word, text_of
 
 

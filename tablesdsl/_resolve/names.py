@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator, Mapping
 
 from tablesdsl._errors import RulesetError, Span
-from tablesdsl._resolve.scope import Scope, declared_name
+from tablesdsl._resolve.lineage import declared_name
+from tablesdsl._resolve.scope import Scope
 from tablesdsl._resolve.space import Space
 from tablesdsl._syntax import Node, Word, folded, nodes_in, parts_of, text_of
 from tablesdsl._text import suggestion
@@ -130,7 +131,7 @@ def unused_names(scope: Scope, space: Space) -> Iterator[RulesetError]:
                 f"the rules in the reading '{name.text}' are not in force. Put the reading inside a topic."
             )
             yield RulesetError(message, name.span)
-        elif name.text not in used and not any(map(_gives_rules, scope.declarations[name.text])):
+        elif name.text not in used and not any(map(_gives_rules, scope.lineage.declarations[name.text])):
             message = (
                 f"the reading '{name.text}' changes nothing: no option holds a rule, and no rule tests it."
             )

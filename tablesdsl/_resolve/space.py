@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from tablesdsl._ir import Provenance
 from tablesdsl._resolve.document import ParsedFile
+from tablesdsl._resolve.lineage import unknown_reading
 from tablesdsl._resolve.readings import Reading, preferring
-from tablesdsl._resolve.scope import Scope, unknown_reading
+from tablesdsl._resolve.scope import Scope
 from tablesdsl._syntax import Node, nodes_in
 
 _MENTIONS = ("name", "opponents_name", "choice_is", "used", "named_amount")
@@ -62,7 +63,7 @@ class Space:
                 continue
             self._visited.add((scope, text))
             for node in nodes_in(text, "reading", "use", *_MENTIONS):
-                if node.kind == "reading" and node.parts[1].text not in scope.dropped_readings:
+                if node.kind == "reading" and node.parts[1].text not in scope.lineage.dropped_readings:
                     self._need(scope, node.parts[1].text)
                 elif node.kind == "use" and node.parts[-1]:
                     donor = scope.donor(node.parts[-1], document)
@@ -97,7 +98,7 @@ class Space:
             self._all[public] = replace(reading, name=public)
 
     def _apply_preferences(self, scope: Scope) -> None:
-        for statement, mark in scope.preferences:
+        for statement, mark in scope.lineage.preferences:
             name, value = statement.parts
             if name.text in self._all:
                 kept = mark if scope is self._root else None

@@ -10,8 +10,9 @@ from tablesdsl._errors import RulesetError, Span, add_note, combine_errors, sepa
 from tablesdsl._ir import TOPICS, UNMARKED, Provenance
 from tablesdsl._resolve.blame import with_both_places
 from tablesdsl._resolve.document import ParsedFile, marked_items
+from tablesdsl._resolve.lineage import unknown_reading
 from tablesdsl._resolve.readings import Reading
-from tablesdsl._resolve.scope import Scope, unknown_reading
+from tablesdsl._resolve.scope import Scope
 from tablesdsl._resolve.space import Space, find_rule
 from tablesdsl._syntax import Node, Word, nodes_in
 from tablesdsl._text import suggestion
@@ -121,7 +122,7 @@ class Variant:
         reading = self.reading(scope, name)
         declared = {
             option.parts[0].text
-            for node in scope.declarations.get(name.text, ())
+            for node in scope.lineage.declarations.get(name.text, ())
             for option in node.parts[3:]
         }
         # A settled reading has lost its other values, which rules may still name.
@@ -149,7 +150,7 @@ class Variant:
                 document=layer.document,
                 rank=(*outer.rank, layer.generation, layer.items is not None),
                 mark=mark,
-                imposed=outer.imposed or scope.inherited_marks.get(layer.document),
+                imposed=outer.imposed or scope.lineage.inherited_marks.get(layer.document),
             )
             if layer.items:
                 self._items(found, layer.items, context)
@@ -251,14 +252,14 @@ class Variant:
 
     def _option(self, found: list[ResolvedRule], node: Node, context: _Context) -> None:
         name, scope = node.parts[1], context.scope
-        if name.text in scope.dropped_readings:
+        if name.text in scope.lineage.dropped_readings:
             return
         reading = self.reading(scope, name)
         value = self.value(reading)
         # Of the files that declare this reading, the last to give the option rules has its way.
         giving = [
             (declaration, option.parts[2])
-            for declaration in scope.declarations[name.text]
+            for declaration in scope.lineage.declarations[name.text]
             for option in declaration.parts[3:]
             if option.parts[0].text == value
             and any(item.kind != "provenance" for item in option.parts[2].parts)

@@ -6,6 +6,7 @@ import codecs
 import re
 import stat
 import unicodedata
+from functools import lru_cache
 from pathlib import Path
 
 from tablesdsl import _limits
@@ -39,7 +40,12 @@ _INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u206
 
 
 def read_source(path: Path) -> Source:
-    source = make_source(str(path), _decoded(_bytes_of(path), str(path)))
+    return _source_of(str(path), _bytes_of(path))
+
+
+@lru_cache(maxsize=256)  # a file is read again whenever another names it, and has seldom changed
+def _source_of(path: str, data: bytes) -> Source:
+    source = make_source(path, _decoded(data, path))
     if not source.text.strip():
         raise RulesetError("this file is empty. Has it been saved?", path=source.path)
     return source

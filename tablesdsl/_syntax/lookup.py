@@ -50,6 +50,14 @@ def _file_names(folder: Path, suffix: str) -> list[str]:
     return [name for name in sorted(names) if name.lower().endswith((suffix, f"{suffix}.txt"))]
 
 
+def _is_same_file(path: Path, other: Path) -> bool:
+    """Resolving a path is slow, so the system is asked first."""
+    try:
+        return path.samefile(other) and path.resolve() == other.resolve()
+    except (OSError, ValueError):  # a text has a path, and no file
+        return False
+
+
 def find_file(
     folder: Path, name: str, suffix: str, span: Span | None = None, other_than: Path | None = None
 ) -> Path | None:
@@ -72,7 +80,7 @@ def find_file(
         raise refusal
 
     def usable(path: Path) -> bool:
-        return is_file(path) and path.resolve() != other_than
+        return is_file(path) and not (other_than and _is_same_file(path, other_than))
 
     if usable(exact := wanted.parent / f"{wanted.name}{suffix}"):
         return exact

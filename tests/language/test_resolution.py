@@ -194,3 +194,17 @@ def test_the_heading():
     assert ruleset.published["combined"] == 0.912
     assert tablesdsl.ruleset("emperador").stalls() is None
     assert "deadlocks" in tablesdsl.ruleset("emperador").stalls({"tie": "full_quadrants"})
+
+
+def test_an_edit_to_an_ancestor_is_seen_at_once(tmp_path):
+    (tmp_path / "heir.tables").write_text("extends parent", encoding="utf-8")
+    for pieces in (5, 7, 5):
+        text = f"extends standard  topic equipment {{ {pieces} pieces }}"
+        (tmp_path / "parent.tables").write_text(text, encoding="utf-8")
+        assert tablesdsl.load(tmp_path / "heir.tables").start().to_dict()["white"]["1"] == pieces
+
+
+def test_what_one_borrower_settles_stays_open_for_the_next():
+    borrowing = "extends standard  topic dice from nard"
+    assert "doubles" not in tablesdsl.parse(f"{borrowing} with doubles is four_moves").readings
+    assert "doubles" in tablesdsl.parse(borrowing).readings
