@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from simulate._reconstruction import faults
-from simulate._reconstruction.donors import Donor
+from simulate._reconstruction.donors import Donor, library_donor, library_rulesets
 from simulate._reconstruction.fragment import Fragment
 from simulate._reconstruction.ranking import Standing
 from simulate._reconstruction.scores import Loan, donor_scores, mean_of, parsimony
@@ -18,7 +18,7 @@ from simulate._studies import row_of
 from tablesdsl import Game, Ruleset
 from tablesdsl._document import EqualByContent
 from tablesdsl._dossier import ClaimVerdict, dossier_of
-from tablesdsl._game import library, rules_of
+from tablesdsl._game import rules_of
 
 METRICS = ("completion", "white_share", "first_share", "turns", "hits")
 
@@ -164,7 +164,7 @@ def earlier_reconstructions(
     fragment: Fragment, cultural: Mapping[str, float], screen: Screen
 ) -> list[PublishedReconstruction]:
     """Those that cite the fragment's dossier, put to the same tests and scored by the same formulas."""
-    shelf = {ruleset.name: ruleset for ruleset in library()}
+    shelf = {ruleset.name: ruleset for ruleset in library_rulesets()}
     games = [ruleset.game() for ruleset in shelf.values() if _reconstructs(ruleset, fragment)]
     results = zip(
         games, screen.playable(games), screen.figures(games), claims_of(fragment, games, screen), strict=True
@@ -174,7 +174,7 @@ def earlier_reconstructions(
         loans = dict.fromkeys(
             (r.topic, r.provenance.donor) for r in rules_of(game).rules if r.provenance.donor in shelf
         )
-        donors = {name: Donor.of(shelf[name]) for name in dict.fromkeys(str(name) for _, name in loans)}
+        donors = {name: library_donor(shelf[name]) for name in dict.fromkeys(str(name) for _, name in loans)}
         near = {name: measure(fragment, donor, cultural) for name, donor in donors.items()}
         lent = [(donors[str(name)], near[str(name)]) for _, name in loans]
         scores = donor_scores([nearness for _, nearness in lent])

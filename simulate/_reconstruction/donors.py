@@ -141,8 +141,8 @@ def path_of(ruleset: Ruleset) -> Path:
 
 
 def _of_library(fragment: Fragment, family: str) -> list[Donor]:
-    games = (ruleset for ruleset in _library() if ruleset.family == family)
-    return [_library_donor(ruleset) for ruleset in games if not _bar(fragment, ruleset)]
+    games = (ruleset for ruleset in library_rulesets() if ruleset.family == family)
+    return [library_donor(ruleset) for ruleset in games if not _bar(fragment, ruleset)]
 
 
 def _of_folder(fragment: Fragment, folder: str | os.PathLike[str], notes: list[str]) -> Iterator[Donor]:
@@ -171,15 +171,15 @@ def _of_folder(fragment: Fragment, folder: str | os.PathLike[str], notes: list[s
 
 def _has_only_proposals(family: str) -> bool:
     """Then the proposals lend, for want of anything better."""
-    return {ruleset.state for ruleset in _library() if ruleset.family == family} == {"reconstruction"}
+    return {ruleset.state for ruleset in library_rulesets() if ruleset.family == family} == {"reconstruction"}
 
 
 def _families() -> list[str]:
-    return sorted({ruleset.family for ruleset in _library()})
+    return sorted({ruleset.family for ruleset in library_rulesets()})
 
 
 # The library is read once. A user's files are read each time, since they may have changed.
-_library, _library_donor = cached_for_library(library), cache(Donor.of)
+library_rulesets, library_donor = cached_for_library(library), cache(Donor.of)
 
 
 def _bar(fragment: Fragment, ruleset: Ruleset) -> str | None:

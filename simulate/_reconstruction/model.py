@@ -9,7 +9,7 @@ of the scores.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -41,6 +41,13 @@ class Vote:
     answers: Floats  # donor, answer: 1 where the donor gives it
     commonness: Floats  # case, answer: the mean log share of the donors that have each of its rules
     novelty: Floats  # case
+
+    def given(self, likeness: Floats) -> Vote:
+        """The vote with each donor's agreement and disagreement in each case."""
+        terms = np.empty((*likeness.shape[:2], _TERMS))
+        terms[:] = self.terms
+        terms[..., 2:4] = likeness
+        return replace(self, terms=terms)
 
     def weights(self, fitted: Floats) -> Floats:
         """Each donor's share of the votes."""

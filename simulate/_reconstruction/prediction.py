@@ -74,13 +74,15 @@ class Predictor:
         self._evidence = np.zeros((len(self._donors), 2))
         for fact in self._facts:
             self._evidence += evidence_of(fact.same, fact.says)
-        self._gaps = gaps_between(fragment, self._donors)
-        self._polls, self._voters = [], []
+        gaps = gaps_between(fragment, self._donors)
+        self._polls: list[Poll] = []
+        self._votes: list[Vote] = []  # before any evidence
         for hole in holes:
             rules = {donor: answer.rules for answer in hole.answers for donor in answer.donors}
-            self._polls.append(Poll(hole.topic, self._donors, [rules.get(donor) for donor in self._donors]))
+            poll = Poll(hole.topic, self._donors, [rules.get(donor) for donor in self._donors])
             possible = {d for a in hole.answers if not why_impossible(fragment, a) for d in a.donors}
-            self._voters.append(np.array([[donor in possible for donor in self._donors]]))
+            self._polls.append(poll)
+            self._votes.append(poll.vote(np.array([[donor in possible for donor in self._donors]]), gaps))
 
     @property
     def known(self) -> list[str]:
@@ -102,14 +104,15 @@ class Predictor:
         The holes are filled in turn, and each answer is evidence for those that follow.
         """
         chosen = np.array(choices)
-        evidence, product = np.tile(self._evidence, (len(chosen), 1, 1)), np.ones(len(chosen))
+        # Ways that begin alike share a row of the evidence.
+        evidence, rows, product = self._evidence[None], np.zeros(len(chosen), int), np.ones(len(chosen))
         order = sorted(range(len(self.holes)), key=lambda place: not self.holes[place].pinned)
         for filled, place in enumerate(order):
-            columns = self._columns[place][chosen[:, place]]
+            columns, added = self._columns[place][chosen[:, place]], self._if_filled[place]
             if not self.holes[place].pinned:
-                chances = self._vote(place, evidence, filled).chances(self.fit.values)
-                product *= chances[np.arange(len(chosen)), columns]
-            evidence += self._if_filled(place)[columns]
+                product *= self._vote(place, evidence, filled).chances(self.fit.values)[rows, columns]
+            pairs, rows = np.unique(rows * len(added) + columns, return_inverse=True)
+            evidence = evidence[pairs // len(added)] + added[pairs % len(added)]
         return product
 
     def doubt_removed(self) -> dict[str, float]:
@@ -119,7 +122,7 @@ class Predictor:
         doubts = {place: float(_entropy(chances)) for place, chances in before.items()}
         removed, whole = {}, sum(doubts.values())
         for told in places:
-            evidence, gain = self._evidence + self._if_filled(told), doubts[told]
+            evidence, gain = self._evidence + self._if_filled[told], doubts[told]
             for other in (place for place in places if place != told):
                 after = _entropy(self._vote(other, evidence, 1).chances(self.fit.values))
                 gain += float(before[told][:-1] @ (doubts[other] - after))
@@ -141,13 +144,12 @@ class Predictor:
         return Forecast(self.holes[place].topic, tuple(guesses), float(chances[-1]), lone, heard)
 
     def _vote(self, place: int, evidence: Floats, filled: int = 0) -> Vote:
-        likeness = likeness_of(evidence, len(self._facts) + filled)
-        return self._polls[place].vote(self._voters[place], likeness, self._gaps)
+        return self._votes[place].given(likeness_of(evidence, len(self._facts) + filled))
 
-    def _if_filled(self, place: int) -> Floats:
-        """The evidence that each answer would add."""
-        poll = self._polls[place]
-        return evidence_of(poll.answers.T > 0, poll.says)
+    @cached_property
+    def _if_filled(self) -> list[Floats]:
+        """For each hole, the evidence that each answer would add."""
+        return [evidence_of(poll.answers.T > 0, poll.says) for poll in self._polls]
 
     @cached_property
     def _columns(self) -> list[np.typing.NDArray[np.int64]]:

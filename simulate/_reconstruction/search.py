@@ -30,7 +30,7 @@ class Combination:
 
     @property
     def outline(self) -> tuple[Hashable, ...]:
-        return tuple(loan.answer.outline for loan in self.loans)
+        return _outline(loan.answer for loan in self.loans)
 
     @property
     def donors(self) -> tuple[Donor, ...]:
@@ -72,7 +72,7 @@ class CombinationSearch:
         self._waiting: list[tuple[float, Choice]] = []
         self._put_off: list[tuple[float, Choice]] = []
         self._hopes: dict[Choice, float] = {}
-        self._weighed: dict[Choice, Combination | None] = {}
+        self._weighed: set[Choice] = set()
         self._tries: Counter[Hashable] = Counter()
         starts = dict.fromkeys(choice for donor in self._donors for choice in self._starts(donor))
         if predictor:
@@ -87,14 +87,17 @@ class CombinationSearch:
         for _ in range(count * _LOOKS):
             if len(taken) == count or not self._waiting:
                 break
-            if combination := self._next():
-                if self._tries[combination.outline] >= _TRIES:
-                    heapq.heappush(self._put_off, combination.order)
-                elif taken.setdefault(combination.outline, combination) is combination:
-                    self._tries[combination.outline] += 1
-                    self._go_on_from(combination)
-                else:  # its turn comes if the one that was taken fails
-                    heapq.heappush(self._put_off, combination.order)
+            choice = heapq.heappop(self._waiting)[1]
+            if choice in self._weighed:
+                continue
+            self._weighed.add(choice)
+            outline = _outline(hole.choices[index] for hole, index in zip(self._holes, choice, strict=True))
+            if outline in taken or self._tries[outline] >= _TRIES:  # its turn comes if the others fail
+                self._postpone(choice)
+            elif combination := self._credit(choice):
+                taken[outline] = combination
+                self._tries[outline] += 1
+                self._go_on_from(combination)
         return list(taken.values()) or self._resume(count)
 
     def found(self, combination: Combination) -> None:
@@ -103,18 +106,17 @@ class CombinationSearch:
     def _resume(self, count: int) -> list[Combination]:
         resumed: list[Combination] = []
         while self._put_off and len(resumed) < count:
-            combination = self._weighed[heapq.heappop(self._put_off)[1]]
-            assert combination
-            self._go_on_from(combination)
-            resumed.append(combination)
+            if combination := self._credit(heapq.heappop(self._put_off)[1]):
+                self._go_on_from(combination)
+                resumed.append(combination)
         return resumed
 
-    def _next(self) -> Combination | None:
-        choice = heapq.heappop(self._waiting)[1]
-        if choice in self._weighed:
-            return None
-        self._weighed[choice] = self._credit(choice)
-        return self._weighed[choice]
+    def _postpone(self, choice: Choice) -> None:
+        """Most are never taken up again, so their donors are chosen only if the order depends on them."""
+        if self._predictor:
+            heapq.heappush(self._put_off, (-self._hopes[choice], choice))
+        elif combination := self._credit(choice):
+            heapq.heappush(self._put_off, combination.order)
 
     def _starts(self, donor: Donor) -> Iterable[Choice]:
         """The donor's own answers; where it has none, those of each other donor in turn."""
@@ -164,9 +166,10 @@ class CombinationSearch:
         cost, whole = self._scorer.weights["parsimony"], (1 << len(choice)) - 1
         best: dict[tuple[int, int], tuple[float, tuple[Donor, ...]]] = {(0, 0): (0.0, ())}
         for donor, topics in self._useful(choice):
+            worth = self._worth[donor]
             for (covered, count), (value, donors) in list(best.items()):
                 if (new := topics & ~covered) and count < self._most:
-                    offer = round(value + self._worth[donor] * new.bit_count() - cost, 12)
+                    offer = round(value + worth * new.bit_count() - cost, 12)
                     state = (covered | new, count + 1)
                     if state not in best or offer > best[state][0]:
                         best[state] = offer, (*donors, donor)
@@ -192,6 +195,10 @@ class CombinationSearch:
             if mask and all(mask & ~nearer for _, nearer in useful):
                 useful.append((donor, mask))
         return useful
+
+
+def _outline(answers: Iterable[Answer]) -> tuple[Hashable, ...]:
+    return tuple(answer.outline for answer in answers)
 
 
 def _attesting(answer: Answer) -> tuple[Donor, ...]:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from simulate._reconstruction.content import RuleContent, topic_content
 from simulate._reconstruction.donors import Donor, are_variants
 from simulate._reconstruction.fragment import Fragment
-from simulate._reconstruction.model import PRIOR, Floats, Vote, fit
+from simulate._reconstruction.model import DONOR_TERMS, PRIOR, Floats, Vote, fit
 from simulate._reconstruction.similarity import km_apart, years_apart
 from tablesdsl._ir import TOPICS
 
@@ -53,16 +53,11 @@ class Poll:
         self._absent = np.array([not donor.contents.topic(topic) for donor in donors]) & self.lends
         self.says: Flags = self.attests | self._absent
 
-    def vote(self, voters: Flags, likeness: Floats, gaps: Floats) -> Vote:
-        """Each argument has an axis of cases and one of donors. See `likeness_of` and `gaps_between`."""
+    def vote(self, voters: Flags, gaps: Floats) -> Vote:
+        """The vote before any rule is known. `voters` has a row for each case. See `gaps_between`."""
         voters = voters & self.lends
-        terms = np.empty((*likeness.shape[:2], 7))
-        terms[..., 0], terms[..., 1], terms[..., 2:4], terms[..., 4:6] = (
-            self.attests,
-            self._absent,
-            likeness,
-            gaps,
-        )
+        terms = np.zeros((*voters.shape, len(DONOR_TERMS)))
+        terms[..., 0], terms[..., 1], terms[..., 4:6] = self.attests, self._absent, gaps
         terms[..., 6] = np.log(self._works @ self._works.sum(axis=0))
         shares = np.maximum(voters @ self._rules, 1) / np.maximum(voters.sum(axis=1, keepdims=True), 1)
         own = self._rules[self.answers.argmax(axis=0)]
@@ -129,7 +124,7 @@ def fitted_to(donors: tuple[Donor, ...]) -> Fit:
         cases = np.repeat(games, _LEVELS)
         summed = np.einsum("ct,tcdk->cdk", known, evidence[:, cases])
         likeness = likeness_of(summed, known.sum(axis=1)[:, None, None])
-        vote = poll.vote(strangers[cases], likeness, gaps[cases])
+        vote = poll.vote(strangers[cases], gaps[cases]).given(likeness)
         truth = poll.answers[cases].argmax(axis=1)
         on_offer = (vote.voters @ poll.answers)[np.arange(len(cases)), truth] > 0
         trials.append((vote, np.where(on_offer, truth, poll.answers.shape[1])))
