@@ -73,7 +73,7 @@ class LegalPlays:
         for play in plays:
             if play.moves:
                 ending = f" ({play.outcome})" if play.outcome else ""
-                self._plays.setdefault((repr(play.result.to_dict()), play.outcome), f"{play}{ending}")
+                self._plays.setdefault((_pieces(play.result), play.outcome), f"{play}{ending}")
 
     def lists(self, before: LegalPlays | None) -> list[tuple[str, Sequence[str]]]:
         """Headings with their plays; first what differs from `before`."""
@@ -87,6 +87,12 @@ class LegalPlays:
             same: list[tuple[str, list[str]]] = [("That change makes no difference to this throw.", [])]
             lists = ([change for change in changes if change[1]] or same) + lists
         return [(heading, _shortened(plays)) for heading, plays in lists]
+
+
+def _pieces(position: Position) -> str:
+    """Without the empty places, since only some variants have a hand."""
+    sides = position.to_dict().values()
+    return repr([{place: count for place, count in side.items() if count} for side in sides])
 
 
 def _shortened(plays: list[str]) -> list[str]:

@@ -191,6 +191,16 @@ def test_a_change_of_reading_changes_the_plays_of_the_same_position():
     assert "doubling=anywhere" in board.view.title
 
 
+def test_a_reading_that_only_adds_an_empty_hand_changes_no_play():
+    options = "option bar use hit_to_bar   option hand use hit_to_hand"
+    text = f"extends standard  topic landing {{ drop hit_to_bar  reading hits {{ {options} }} }}"
+    game = tablesdsl.parse(text).game()
+    board = opened(game.throw(game.start("white"), (2, 1)))
+    board.act("panel", "readings")
+    board.act("reading hits", "hand")
+    assert board.view.lists[0] == ("That change makes no difference to this throw.", [])
+
+
 def test_a_reading_that_blocks_the_throw_stays_on_that_throw():
     pieces = {"white": {10: 1, "off": 6}, "black": {12: 1, "hand": 6}}
     board = opened(thrown("ur:rosettes=unsafe", (1, 1, 0, 0), pieces))

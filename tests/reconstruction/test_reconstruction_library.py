@@ -10,6 +10,8 @@ import pytest
 
 import simulate
 import tablesdsl
+from simulate._board.api import open_mode
+from simulate._board.session import BoardSession
 
 pytestmark = pytest.mark.slow
 
@@ -52,6 +54,19 @@ def test_the_likeliest_comes_first(tavlej):
 def test_the_doubts_are_readings_whose_defaults_make_the_first_candidate(tavlej):
     assert list(tavlej.doubts.readings) == list(tablesdsl.ruleset("tavlej").holes)
     assert tablesdsl.explain(tavlej.doubts).rules == tablesdsl.explain(tavlej.candidates[0].ruleset).rules
+
+
+def test_the_file_of_doubts_serves_the_board_a_sweep_and_the_evidence(tmp_path):
+    simulate.reconstruct("tavlej", budget=4, count=1, games=5, out=tmp_path)
+    path = tmp_path / "doubts" / "tavlej-doubts.tables"
+    for name, reading in tablesdsl.ruleset(path).readings.items():
+        for value in reading.values[1:]:
+            board = BoardSession(open_mode(path, "human", seed=1))
+            board.act(f"reading {name}", value)
+            assert f"{name}={value}" in board.view.title
+            assert any(spot.light == "source" for spot in board.view.spots)
+    assert len(simulate.sweep(path, sample=4, games=5).summaries) == 4
+    assert set(simulate.evidence(path, games=5).claims["verdict"]) == {"holds", "not testable"}
 
 
 def test_present_day_rules_do_not_pass_for_old_ones(tavlej):
