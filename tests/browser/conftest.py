@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, urlsplit
@@ -82,6 +83,14 @@ class Lab:
         expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
 
 
+def server_record(folder):
+    """What a server writes about itself as it starts, once that is whole."""
+    for record in folder.glob("jpserver-*.json"):
+        with suppress(json.JSONDecodeError):
+            return json.loads(record.read_text(encoding="utf-8"))
+    return None
+
+
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """`tablesdsl lab` on a free port, with none of the user's Jupyter settings."""
@@ -97,11 +106,10 @@ def server(tmp_path_factory):
         )
     try:
         deadline = time.monotonic() + PATIENCE
-        while "is running at" not in (said := (home / "log").read_text(encoding="utf-8")):
+        while not (running := server_record(home / "JUPYTER_RUNTIME_DIR")):
+            said = (home / "log").read_text(encoding="utf-8")
             assert process.poll() is None and time.monotonic() < deadline, said
             time.sleep(0.1)
-        (record,) = (home / "JUPYTER_RUNTIME_DIR").glob("jpserver-*.json")
-        running = json.loads(record.read_text(encoding="utf-8"))
         yield Server(home / "work", running["url"], running["token"])
     finally:
         process.terminate()
