@@ -42,6 +42,7 @@ def copy_notebooks(folder: Path) -> list[Path]:
 
 def launch_lab(folder: Path, port: int | None, open_browser: bool, allow_root: bool) -> None:
     """Serves the folder until JupyterLab is shut down."""
+    # config/ lengthens providerTimeout, after which JupyterLab drops a kernel's completions in silence.
     others = os.environ.get("JUPYTER_CONFIG_PATH")
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, [others, str(_HERE / "config")]))
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # the kernel must be the Python that has tablesdsl

@@ -86,3 +86,43 @@ def test_cells_build_on_each_other_in_the_editor_and_when_run(lab):
     outputs = [lab.run(cell) for cell in cells.all()]
     expect(outputs[-1]).to_have_text("3")
     assert not list(lab.folder.glob("my-base*"))
+
+
+def type_into(lab, cell, text, key):
+    cell.locator(".cm-content").click()
+    lab.page.keyboard.insert_text(text)
+    lab.page.keyboard.press(key)
+
+
+def offered(lab, word):
+    return lab.page.locator(".jp-Completer-item").get_by_text(word, exact=True)
+
+
+def test_python_is_completed_by_a_kernel_that_is_slow_to_answer(lab):
+    """A real kernel is this slow while it reads a library for the first time."""
+    slow = "get_ipython().Completer.custom_matchers.append(lambda text: time.sleep(5) or [])"
+    cells = lab.open_notebook("slow.ipynb", f"import time\ncarters_count = 1\n{slow}", "")
+    lab.run(cells.nth(0))
+    type_into(lab, cells.nth(1), "carters_", "Tab")
+    offered(lab, "carters_count").click()
+    expect(cells.nth(1).locator(".cm-content")).to_have_text("carters_count")
+
+
+def test_python_below_a_ruleset_has_completion_and_help(lab):
+    cells = lab.open_notebook("python.ipynb", "import simulate", "%%tables mine\nextends standard", "")
+    lab.run(cells.nth(0))
+    type_into(lab, cells.nth(2), "simulate.", "Tab")
+    offered(lab, "board").click()
+    expect(cells.nth(2).locator(".cm-content")).to_have_text("simulate.board")
+    lab.page.keyboard.press("Shift+Tab")
+    expect(lab.page.locator(".jp-Tooltip")).to_contain_text("A board for a notebook")
+
+
+def test_a_ruleset_is_completed_without_waiting_for_a_busy_kernel(lab):
+    cells = lab.open_notebook("busy.ipynb", "import time\ntime.sleep(600)", "")
+    type_into(lab, cells.nth(0), "", "Control+Enter")
+    expect(lab.page.locator("#jp-main-statusbar")).to_contain_text("| Busy")
+    type_into(lab, cells.nth(1), "%%tables mine\nextends empera", "End")
+    expect(underlined(lab)).to_have_text("empera")
+    lab.page.keyboard.press("Tab")
+    expect(offered(lab, "emperador")).to_be_visible(timeout=30_000)  # half of the wait for a kernel
