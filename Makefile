@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 UV ?= $(BIN)/uv
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 .PHONY: run test test-slow test-browser lint extension notebooks notebook-outputs reports bench constraints clean
 
@@ -12,7 +12,7 @@ run: .venv/.has-base
 	$(BIN)/tablesdsl compare tavlej-8 svensk-bradspel nard --agents random,greedy --games 500 --report out/tavlej.html
 
 # The engine is compiled first, so that the test processes do not each compile it.
-test test-slow: .venv/.has-dev
+test test-slow: .venv/.has-test
 	$(BIN)/python -c 'from simulate._engine import kernel_functions; kernel_functions()'
 	$(BIN)/python -m pytest --quiet --numprocesses auto --maxprocesses 4 --dist worksteal \
 	  -m '$(if $(filter test,$@),not )slow'
@@ -35,7 +35,7 @@ notebooks: .venv/.has-notebooks
 	$(BIN)/tablesdsl lab notebooks
 
 # Runs the notebooks again, and keeps the new outputs in them.
-notebook-outputs: .venv/.has-dev
+notebook-outputs: .venv/.has-test
 	$(BIN)/python docs/run_notebooks.py
 
 reports: .venv/.has-base
@@ -59,9 +59,12 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv || { rm -f $@; exit 1; }
 
 $(BIN)/uv: | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt uv
+	$(INSTALL) uv
 
+# pip would compile on one core, and the libraries' own tests too, which are over a quarter of their code.
+# As with pip, a file that does not compile is no failure.
 .venv/.has-%: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing into .venv. The first time, this takes a minute or two."
-	$(INSTALL) '.$(if $(filter base,$*),,[$*])'
+	$(INSTALL) --no-compile --editable '.$(if $(filter base,$*),,[$*])'
+	$(BIN)/python -W ignore -m compileall -qq -j 0 -x /tests/ .venv/lib simulate tablesdsl || true
 	@touch $@
