@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import tablesdsl
 from simulate._board.cited import game_of_run
-from simulate._board.keeping import Keeper
-from simulate._board.playing import Playing, new_seed
+from simulate._board.playing import Playing
 from simulate._board.replaying import Replaying
 from simulate._board.session import BoardSession
 from simulate._board.view import Mode
@@ -87,8 +86,8 @@ def open_mode(
     if start and first is not None:
         raise TablesError("a position says who is to play, so it takes no 'first'.")
     seats = seats or (("greedy", HUMAN) if start and start.decider == "black" else (HUMAN, "greedy"))
-    match = InteractiveGame(game, seats, new_seed() if seed is None else checked_seed(seed), first, start)
-    return _until_a_person_plays(Playing(match, Keeper(match, SaveFile(match, path, None)) if path else None))
+    match = InteractiveGame(game, seats, None if seed is None else checked_seed(seed), first, start)
+    return _until_a_person_plays(Playing(match, SaveFile(match, path, None) if path else None))
 
 
 def _resumed(path: str, copy: str | None, ruleset: Ruleset | None, seats: Sequence[OneAgent] | None) -> Mode:
@@ -97,7 +96,7 @@ def _resumed(path: str, copy: str | None, ruleset: Ruleset | None, seats: Sequen
         raise TablesError(f"there is no saved game {path}.")
     match = resume(path, warnings.append, ruleset, seats)
     notice = [f"Taken up from {path}.", *map(sentence, warnings)]
-    return _until_a_person_plays(Playing(match, Keeper(match, SaveFile(match, copy, path)), notice))
+    return _until_a_person_plays(Playing(match, SaveFile(match, copy, path), notice))
 
 
 def _until_a_person_plays(playing: Playing) -> Mode:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import secrets
 from collections.abc import Sequence
 
-from simulate._board.keeping import Keeper
 from simulate._board.readings import READING, LegalPlays, carried_over, reading_menus, with_reading
 from simulate._board.selection import Selection
 from simulate._board.setting_up import SettingUp
@@ -17,10 +15,10 @@ from simulate._play import (
     IllegalMoveExplainer,
     InteractiveGame,
     Numbering,
+    SaveFile,
     Step,
     ending_words,
     hint,
-    on_board,
     read_dice,
     read_hops,
     resolve,
@@ -34,23 +32,18 @@ from tablesdsl._ir import COLOURS
 _LOGGED = 6  # steps
 
 
-def new_seed() -> int:
-    return secrets.randbelow(10**6)
-
-
 class Playing:
     """A game on the board. The dice are thrown as soon as they are due, unless people throw their own."""
 
     def __init__(
         self,
         match: InteractiveGame,
-        keeper: Keeper | None = None,
+        file: SaveFile | None = None,
         notice: Sequence[str] = (),
         back: Mode | None = None,
     ) -> None:
         """`back` is the replay from which this game branches off."""
-        self._back = back
-        self._keeper = keeper or Keeper()
+        self._file, self._back = file, back
         self._earlier: list[InteractiveGame] = []  # the games that this one replaced, which undo returns to
         self._panel = ""
         self._notice, self._is_refusal = list(notice), False
@@ -71,7 +64,7 @@ class Playing:
             self._forget()
         try:
             if action == "set up":
-                return SettingUp(self.match.position, self._from_position, lambda: self)
+                return SettingUp(self.match.position, self._new_game, lambda: self)
             if action == "back" and self._back:
                 return self._back
             self._do(action, value)
@@ -126,10 +119,9 @@ class Playing:
                 self._open_selection().drop()
                 self._hinted, self._notice = hint(self.match, "simulate.learn")
             case "save":
-                self._notice = [self._keeper.save(self.match)]
+                self._notice = [self._save()]
             case "new":
-                self._replace(self._game_from(self.match.game, None))
-                self._throw()
+                self._new_game(self.match.game)
             case "panel":
                 self._panel = "" if value == self._panel else value
             case "white" | "black":
@@ -144,7 +136,7 @@ class Playing:
 
     def _click(self, key: str) -> None:
         selection = self._open_selection()
-        if moves := selection.click(self._picture().read_spot(key)[0]):
+        if moves := selection.click(self._picture().place_of(key)):
             self._play(moves)
         elif selection.is_ambiguous:
             self._notice = ["That can be played in more than one way. Choose which."]
@@ -159,8 +151,7 @@ class Playing:
             self._take(Step(read_dice(text), typed=True))
         elif hops := read_hops(text):
             self._open_selection()
-            numbering = Numbering(position)
-            self._play(resolve(match.game, position, on_board(hops, position, numbering), numbering))
+            self._play(resolve(match.game, position, hops, Numbering(position)))
         else:
             raise TablesError("type a move as from/to, such as 1/7, bar/3 or 22/off.")
 
@@ -179,11 +170,25 @@ class Playing:
         self._throw()
 
     def _throw(self) -> None:
-        """Throws until somebody has a choice, and then saves."""
+        """Throws until somebody has a choice. Then saves, if games are being saved, and names a new file."""
         match = self.match
         while not (match.own_dice or match.position.pending or match.ending):
             match.take(Step(match.next_dice()))
-        self._notice += self._keeper.update(match)
+        if self._file and (self._file.match is match or match.is_begun):
+            path = self._file.path
+            said = self._save()
+            if self._file.path != path:
+                self._notice.append(said)
+
+    def _save(self) -> str:
+        """Says where. A game that people have moved in is never overwritten by another."""
+        file = self._file or SaveFile(self.match, None, None)
+        if file.match is not self.match:
+            spare = None if file.match.is_begun else str(file.path)
+            file = SaveFile(self.match, None, spare, file.path.parent)
+        said = file.keep()
+        self._file = file
+        return said
 
     def _undo(self) -> None:
         if not self.match.undo() and self._earlier:
@@ -205,17 +210,13 @@ class Playing:
         else:
             self._throw()
 
-    def _from_position(self, game: Game, position: Position, dice: tuple[int, ...]) -> Mode:
-        self._replace(self._game_from(game, position, dice))
-        self._throw()
-        return self
-
-    def _game_from(self, game: Game, start: Position | None, dice: tuple[int, ...] = ()) -> InteractiveGame:
-        match = InteractiveGame(game, self.match.seats, new_seed(), self.match.first, start)
-        match.own_dice = self.match.own_dice
+    def _new_game(self, game: Game, start: Position | None = None, dice: tuple[int, ...] = ()) -> Mode:
+        match = InteractiveGame(game, self.match.seats, None, self.match.first, start, self.match.own_dice)
         if dice:
             match.take(Step(dice))
-        return match
+        self._replace(match)
+        self._throw()
+        return self
 
     def _replace(self, match: InteractiveGame) -> None:
         self._earlier.append(self.match)
@@ -290,10 +291,9 @@ class Playing:
         return [Control("button", "go on", "Go on")] * (self._is_paused and not self.match.ending)
 
     def _tools(self) -> list[Control]:
-        can_undo = bool(self._earlier) or any(entry.step.typed for entry in self.match.history)
         panels = ["readings"] * bool(self.match.game.readings) + ["players"]
         return [
-            Control("button", "undo", "Undo", enabled=can_undo),
+            Control("button", "undo", "Undo", enabled=bool(self._earlier) or self.match.is_begun),
             Control("button", "hint", "Hint", enabled=self._is_persons_choice),
             Control("button", "save", "Save"),
             Control("button", "new", "New game"),

@@ -43,8 +43,7 @@ def carried_over(match: InteractiveGame, game: Game) -> InteractiveGame:
             raise TablesError(
                 f"this position cannot arise under that reading: {error} Choose it in a new game."
             ) from None
-    carried = InteractiveGame(game, match.seats, match.seed, match.first, start)
-    carried.own_dice = match.own_dice
+    carried = InteractiveGame(game, match.seats, match.seed, match.first, start, match.own_dice)
     for step in (entry.step for entry in match.history[began:]):
         try:
             carried.take(Step(step.dice, step.moves))

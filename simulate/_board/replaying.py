@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from simulate._board.playing import Playing, new_seed
+from simulate._board.playing import Playing
 from simulate._board.view import Control, Mode, Picture, View, title_of, unknown_action
 from simulate._play import HUMAN, InteractiveGame, Step, replay_frames
-from simulate._runs import GameRecord, Turn
+from simulate._runs import GameRecord
 from tablesdsl import Position
 from tablesdsl._game import side_of, state_of
 from tablesdsl._text import counted
@@ -24,15 +24,15 @@ class Replaying:
         return self._frames[self._at].position
 
     def act(self, action: str, value: str) -> Mode:
-        turn = self._frames[self._at].turn
+        frame = self._frames[self._at]
         if action == "play":
-            match = InteractiveGame(self._record.game, (HUMAN, HUMAN), new_seed(), None, self.position)
-            if thrown := self._just_thrown():
-                match.take(Step(thrown.dice))
+            match = InteractiveGame(self._record.game, (HUMAN, HUMAN), None, None, self.position)
+            if frame.thrown:
+                match.take(Step(frame.thrown.dice))
             return Playing(match, back=self)
         goals = {
             "first": 0,
-            "turn back": self._end_of(turn - 1),
+            "turn back": self._end_of(frame.turn - 1),
             "back": self._at - 1,
             "next": self._at + 1,
             "turn on": self._end_of(self._frames[min(self._at + 1, self._last)].turn),
@@ -46,8 +46,8 @@ class Replaying:
     def view(self) -> View:
         record, frame = self._record, self._frames[self._at]
         picture = Picture.of(frame.position)
-        if thrown := self._just_thrown():
-            picture.add_dice(record.game, thrown.dice, side_of(thrown.thrower), ())
+        if frame.thrown:
+            picture.add_dice(record.game, frame.thrown.dice, side_of(frame.thrown.thrower), ())
         if frame.move:
             picture.add_arrow(state_of(frame.position).mover, frame.move)
         buttons = {
@@ -70,11 +70,6 @@ class Replaying:
                 Control("button", "play", "Play from here", enabled=not frame.position.outcome),
             ],
         )
-
-    def _just_thrown(self) -> Turn | None:
-        """The turn, if this frame is its throw. The frame's position is the one before the throw."""
-        frame = self._frames[self._at]
-        return self._record.turns[frame.turn - 1] if 0 < self._at < self._last and not frame.move else None
 
     def _end_of(self, turn: int) -> int:
         return max((index for index, frame in enumerate(self._frames) if frame.turn <= turn), default=0)

@@ -26,6 +26,7 @@ from tablesdsl._game import engine_of, game_of, read_throw, rules_of, set_pieces
 from tablesdsl._ir import COLOURS, FREE, SecondPass, SlotPlace, on_board
 
 _MOVE, _REMOVE = "Move a piece", "Take a piece away"
+_AGAIN = ", on its second pass"
 _COUNTER = "counter "  # and its holder and name, as the action of a field
 
 
@@ -54,11 +55,7 @@ class SettingUp:
         # Where the pieces lie that are not on the board.
         self._reserve = "hand" if "hand" in rules.holdings and "off" not in rules.holdings else "off"
         self._kinds = {
-            f"Add {colour}{f' {state}' * (state != FREE)}{', on its second pass' * again}": (
-                side,
-                state,
-                again,
-            )
+            f"Add {colour}{f' {state}' * (state != FREE)}{_AGAIN * again}": (side, state, again)
             for again in (False, True)[: rules.board.passes]
             for state in rules.states
             for side, colour in enumerate(COLOURS)
@@ -145,7 +142,7 @@ class SettingUp:
             self._swap(piece, Piece(piece.side, FREE, self._reserve))
         elif self._tool != _MOVE:
             side, state, again = self._kinds[self._tool]
-            place = self._slot(side, self._picture().read_spot(key)[0], again)
+            place = self._slot(side, self._picture().place_of(key), again)
             spares = (Piece(side, FREE, tray) for tray in (self._reserve, "hand") if tray != place)
             if not (spare := next(filter(self._pieces.get, spares), None)):
                 raise TablesError(f"{COLOURS[side].title()} has no piece to spare. Take one away first.")
@@ -156,7 +153,7 @@ class SettingUp:
             self._held = self._top(key)
 
     def _move(self, piece: Piece, key: str) -> None:
-        place = self._picture().read_spot(key)[0]
+        place = self._picture().place_of(key)
         if place != on_board(piece.place):
             self._swap(piece, Piece(piece.side, piece.state if isinstance(place, int) else FREE, place))
 
@@ -172,8 +169,7 @@ class SettingUp:
 
     def _top(self, key: str) -> Piece:
         picture = self._picture()
-        place, side = picture.read_spot(key)
-        stacks = [s for s in picture.scene.stacks.get(place, ()) if isinstance(place, int) or s.side == side]
+        place, stacks = picture.place_of(key), picture.stacks_at(key)
         if not stacks:
             raise TablesError("there is no piece there.")
         there = [p for p in self._pieces if (p.side, on_board(p.place)) == (stacks[-1].side, place)]

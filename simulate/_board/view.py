@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypeAlias
 
 from tablesdsl import Game, Move, Position, TablesError
-from tablesdsl._diagrams import HOLDINGS, Scene, describe_stack, position_scene, wooden_drawing
+from tablesdsl._diagrams import HOLDINGS, Scene, Stack, describe_stack, position_scene, wooden_drawing
 from tablesdsl._english import runs
 from tablesdsl._game import game_of, rules_of, state_of
 from tablesdsl._ir import COLOURS
@@ -46,6 +46,9 @@ class Picture:
     def __init__(self, scene: Scene) -> None:
         self.scene, self._drawing = scene, wooden_drawing(scene)
         self._parts = [self._drawing.pieces(*pile) for pile in scene.stacks.items()]
+        points = sorted(point for row in scene.rows for point in row if point)
+        self._places: dict[str, tuple[Place, int]] = {spot_key(point, 0): (point, 0) for point in points}
+        self._places |= {spot_key(tray, side): (tray, side) for tray in scene.holdings for side in (0, 1)}
 
     @classmethod
     def of(cls, position: Position) -> Picture:
@@ -70,31 +73,27 @@ class Picture:
     def spots(self, lights: Mapping[str, Light]) -> list[Hotspot]:
         width, height = self._drawing.size
         spots = []
-        for place, side in self._places():
+        for key, (place, side) in self._places.items():
             x, y, across, down = self._drawing.box(place, side)
             box = tuple(round(100 * n, 2) for n in (x / width, y / height, across / width, down / height))
-            key = spot_key(place, side)
-            spots.append(Hotspot(key, self._describe(place, side), box, lights.get(key, "")))
+            spots.append(Hotspot(key, self._describe(key), box, lights.get(key, "")))
         return spots
 
-    def read_spot(self, key: str) -> tuple[Place, int]:
-        """The place, and for a tray whose it is."""
-        for place, side in self._places():
-            if spot_key(place, side) == key:
-                return place, side
-        raise TablesError(f"this board has no place {key!r}.")
+    def place_of(self, key: str) -> Place:
+        if key not in self._places:
+            raise TablesError(f"this board has no place {key!r}.")
+        return self._places[key][0]
 
-    def _places(self) -> Iterator[tuple[Place, int]]:
-        yield from (
-            (point, 0) for point in sorted(point for row in self.scene.rows for point in row if point)
-        )
-        yield from ((place, side) for place in self.scene.holdings for side in (0, 1))
+    def stacks_at(self, key: str) -> list[Stack]:
+        """Those of a point, or of one side's tray."""
+        place = self.place_of(key)
+        return [stack for stack in self.scene.stacks.get(place, ()) if spot_key(place, stack.side) == key]
 
-    def _describe(self, place: Place, side: int) -> str:
+    def _describe(self, key: str) -> str:
+        place, side = self._places[key]
         held = "; ".join(
             f"{COLOURS[stack.side].title()} has {describe_stack(stack, place)}"
-            for stack in self.scene.stacks.get(place, ())
-            if isinstance(place, int) or stack.side == side
+            for stack in self.stacks_at(key)
         )
         if isinstance(place, str):
             return held or f"{COLOURS[side].title()} has none {HOLDINGS[place]}"

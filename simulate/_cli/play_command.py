@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import secrets
 import sys
 
 import tablesdsl
@@ -51,9 +50,8 @@ def execute(args: argparse.Namespace) -> int:
     ):
         args.refuse(f"a saved game has its own {listing(given)}")
     if args.resume is None:
-        seed = secrets.randbelow(10**6) if args.seed is None else args.seed
         match = InteractiveGame(
-            tablesdsl.load(args.ruleset), seats_of(args.agents or "greedy"), seed, args.first
+            tablesdsl.load(args.ruleset), seats_of(args.agents or "greedy"), args.seed, args.first
         )
     else:
         match = resume(args.resume, warn)

@@ -10,7 +10,6 @@ from .notation import (
     Numbering as Numbering,
     distinct_ways as distinct_ways,
     journeys as journeys,
-    on_board as on_board,
     read_dice as read_dice,
     read_hops as read_hops,
     resolve as resolve,

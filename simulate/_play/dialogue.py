@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import re
 import sys
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import TextIO
 
@@ -13,19 +12,10 @@ import tablesdsl
 from simulate._play.commentary import ending_words, hint, play_words, step_words
 from simulate._play.illegal_moves import IllegalMoveExplainer
 from simulate._play.match import HUMAN, InteractiveGame, Step
-from simulate._play.notation import (
-    Blocked,
-    Numbering,
-    on_board,
-    read_dice,
-    read_hops,
-    resolve,
-    shortcut,
-    spell,
-)
+from simulate._play.notation import Blocked, Numbering, read_dice, read_hops, resolve, shortcut, spell
 from simulate._play.saving import SaveFile
 from simulate._stats import command
-from tablesdsl import Move, Position, TablesError
+from tablesdsl import TablesError
 from tablesdsl._diagrams import draw_text, position_scene, status, throw_words
 from tablesdsl._document import wrapped
 from tablesdsl._english import runs, sentence
@@ -46,7 +36,6 @@ Or one of these:
   save    keep the game in a file   quit    save it and stop"""
 _LEARN = "'tablesdsl learn'"
 _MOST_JOINED = 3  # with more numbers to play, there are too many plays to look through
-_SHORT = {"?": "help", "h": "help", "q": "quit", "exit": "quit", "u": "undo", "m": "moves"}
 _PASS = re.compile(r"\(?(pass|no (move|play)|(cannot|can['’]t) move)\)?\.?")
 
 
@@ -92,12 +81,10 @@ class Dialogue:
             if match.ending:
                 self._draw()
                 self._say(ending_words(match))
-                if not any(entry.step.typed for entry in match.history):
+                if not match.is_begun:
                     return
-                if self._ask("Type 'undo' to go back, or press Enter to leave: ").casefold() not in (
-                    "undo",
-                    "u",
-                ):
+                answer = self._ask("Type 'undo' to go back, or press Enter to leave: ")
+                if answer.casefold() not in ("undo", "u"):
                     return
                 self._undo()
             elif not position.pending and not match.own_dice:
@@ -112,19 +99,40 @@ class Dialogue:
             self._file.save()
         self._draw()
         line = self._ask(f"{status(self._match.position).rstrip('.')}> ")
-        word = _SHORT.get(line.casefold(), line.casefold())
         try:
-            if word in ("help", "moves", "undo", "hint", "auto", "board", "rules", "save", "quit"):
-                getattr(self, f"_{word}")()
-            elif _PASS.fullmatch(word):
-                self._pass()
-            elif line:
-                self._enter(line)
+            self._obey(line)
         except Blocked as blocked:
             for answer in self._explainer.to(blocked, self._numbering):
                 self._say(answer)
         except TablesError as error:
             self._say(sentence(str(error)))
+
+    def _obey(self, line: str) -> None:
+        match line.casefold():
+            case "help" | "h" | "?":
+                print(HELP, file=self._out)
+            case "moves" | "m":
+                self._moves()
+            case "undo" | "u":
+                self._undo()
+            case "hint":
+                for advice in hint(self._match, _LEARN, self._match.numbering)[1]:
+                    self._say(advice)
+            case "auto":
+                self._take(Step(moves=hint(self._match, _LEARN)[0], typed=True))
+            case "board":
+                self._drawn = None
+            case "rules":
+                print(tablesdsl.explain(self._match.game), file=self._out)
+                self._drawn = None
+            case "save":
+                self._say(self._file.keep())
+            case "quit" | "q" | "exit":
+                raise EOFError
+            case words if _PASS.fullmatch(words):
+                self._pass()
+            case _ if line:
+                self._enter(line)
 
     def _enter(self, line: str) -> None:
         game, position = self._match.game, self._match.position
@@ -136,14 +144,14 @@ class Dialogue:
                 raise TablesError(f"type the throw, such as {example}, or 'help'.") from None
             self._take(Step(dice, typed=True))
             return
-        hops, numbering = read_hops(line), self._numbering
+        hops = read_hops(line)
         if hops is None:
-            example = self._words(position, game.moves(position)[:1])
+            example = self._example_move()
             raise TablesError(f"that is not a move or a command. Type a move such as {example}, or 'help'.")
-        moves = resolve(game, position, on_board(hops, position, numbering), numbering)
+        moves = resolve(game, position, hops, self._numbering)
         self._take(Step(moves=moves, typed=True))
         if len(hops) == 1 and (direct := shortcut(game, position, moves)):
-            alone = f"{self._words(position, [direct])} with {direct.die}"
+            alone = f"{play_words(position, [direct], self._match.numbering)} with {direct.die}"
             self._say(f"That was taken as the whole play. For one move only, type 'undo' and then '{alone}'.")
 
     def _take(self, step: Step) -> None:
@@ -151,9 +159,6 @@ class Dialogue:
         self._say(step_words(self._match, len(self._match.history) - 1, self._match.numbering))
 
     # ---- Commands
-
-    def _help(self) -> None:
-        print(HELP, file=self._out)
 
     def _moves(self) -> None:
         game, position = self._match.game, self._match.position
@@ -182,32 +187,11 @@ class Dialogue:
                 break
         if not position.pending:
             raise TablesError("the dice must be thrown first.")
-        example = self._words(position, game.moves(position)[:1])
+        example = self._example_move()
         raise TablesError(f"{position.decider.title()} cannot pass while there is a move, such as {example}.")
 
     def _undo(self) -> None:
         self._say("Taken back." if self._match.undo() else "There is nothing to take back.")
-
-    def _hint(self) -> None:
-        for line in hint(self._match, _LEARN, self._match.numbering)[1]:
-            self._say(line)
-
-    def _auto(self) -> None:
-        self._take(Step(moves=hint(self._match, _LEARN)[0], typed=True))
-
-    def _board(self) -> None:
-        self._drawn = None
-
-    def _rules(self) -> None:
-        print(tablesdsl.explain(self._match.game), file=self._out)
-        self._drawn = None
-
-    def _save(self) -> None:
-        self._file.keep()
-        self._say(f"Saved as {self._file.path}, and kept up to date there.")
-
-    def _quit(self) -> None:
-        raise EOFError
 
     # ---- Speaking and listening
 
@@ -215,8 +199,9 @@ class Dialogue:
     def _numbering(self) -> Numbering:
         return Numbering(self._match.position, self._match.numbering)
 
-    def _words(self, position: Position, moves: Sequence[Move]) -> str:
-        return play_words(position, moves, self._match.numbering)
+    def _example_move(self) -> str:
+        match = self._match
+        return play_words(match.position, match.game.moves(match.position)[:1], match.numbering)
 
     def _close(self) -> None:
         if self._match.ending:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
@@ -65,13 +66,14 @@ class InteractiveGame:
         self,
         game: Game,
         players: Sequence[OneAgent],
-        seed: int,
+        seed: int | None,
         first: str | None,
         start: Position | None = None,
+        own_dice: bool = False,
     ) -> None:
-        """`start` is where play begins, if not at the set-up."""
-        self.game, self.seed, self.first, self.start = game, seed, first, start
-        self.own_dice = False
+        """`start` is where play begins, if not at the set-up. Without a `seed`, one is drawn."""
+        self.game, self.first, self.start, self.own_dice = game, first, start, own_dice
+        self.seed = secrets.randbelow(10**6) if seed is None else seed
         self.numbering = "board"
         self.seat(players)
         first = start.mover if start else first
@@ -105,6 +107,11 @@ class InteractiveGame:
     @property
     def turns(self) -> int:
         return sum(bool(entry.step.dice) for entry in self.history)
+
+    @property
+    def is_begun(self) -> bool:
+        """Whether a person has entered anything, which undo could take back."""
+        return any(entry.step.typed for entry in self.history)
 
     @property
     def player(self) -> str:

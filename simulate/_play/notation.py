@@ -130,7 +130,7 @@ def read_hops(text: str) -> list[Hop] | None:
     return hops or None
 
 
-def on_board(hops: list[Hop], position: Position, numbering: Numbering) -> list[Hop]:
+def _on_board(hops: list[Hop], position: Position, numbering: Numbering) -> list[Hop]:
     """The hops in board points. A number just past either end is the bar (or the hand), or off."""
     held = position.to_dict()[position.mover]
     on_bar = held["bar"] - sum(hop.source == "bar" for hop in hops)
@@ -153,11 +153,12 @@ def on_board(hops: list[Hop], position: Position, numbering: Numbering) -> list[
 
 
 def resolve(game: Game, position: Position, hops: list[Hop], numbering: Numbering) -> tuple[Move, ...]:
-    """The moves meant, if they come to one result.
+    """The moves that the typed hops mean, if they come to one result.
 
     Of several ways, those count that hit as the stars say; then a whole play goes before a part of one,
     and fewer moves before more.
     """
+    hops = _on_board(hops, position, numbering)
     try:
         ways = _follow(game, position, hops)
     except Blocked:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
+from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
 from simulate._runs import GameRecord, Turn
 from tablesdsl import Move, Outcome, Position
 from tablesdsl._diagrams import (
+    Drawing,
     draw_text,
     drawing_of,
     outcome_words,
@@ -90,34 +92,14 @@ def record_dict(record: GameRecord) -> dict[str, object]:
     }
 
 
-class _Film:
-    """The frames of a game. Each pile and arrow is drawn once, however many frames show it."""
-
-    def __init__(self, record: GameRecord) -> None:
-        self.drawing = drawing_of(position_scene(_start(record)))
-        self.parts: dict[str, int] = {}
-        self.frames: list[tuple[int, str, list[int]]] = []
-        self._piles: dict[object, str] = {}
-        for frame in replay_frames(record):
-            self._add(*frame)
-
-    def _add(self, turn: int, caption: str, position: Position, move: Move | None) -> None:
-        arrow = ""
-        if move and move.source and move.target:
-            arrow = self.drawing.arrow(state_of(position).mover, move.source, move.target)
-        stacks = position_scene(position).stacks.items()
-        self._piles |= {pile: self.drawing.pieces(*pile) for pile in stacks if pile not in self._piles}
-        drawn = [*(self._piles[pile] for pile in stacks), arrow]
-        self.frames.append((turn, caption, [self.parts.setdefault(part, len(self.parts)) for part in drawn]))
-
-
 class ReplayFrame(NamedTuple):
-    """One moment of a recorded game, with the move that led to it."""
+    """One moment of a recorded game, with the move or the throw that led to it."""
 
     turn: int
     caption: str
     position: Position
     move: Move | None = None
+    thrown: Turn | None = None  # the position is then the one before the throw
 
 
 def replay_frames(record: GameRecord) -> Iterator[ReplayFrame]:
@@ -127,18 +109,32 @@ def replay_frames(record: GameRecord) -> Iterator[ReplayFrame]:
     for number, turn in enumerate(record.turns, 1):
         said = f"Turn {number}. {turn.thrower.title()} throws {throw_words(turn.dice)}"
         blocked = "" if turn.moves else f", and {unplayed_words(turn.after)}"
-        yield ReplayFrame(number, f"{said}{blocked}.", turn.before)
+        yield ReplayFrame(number, f"{said}{blocked}.", turn.before, thrown=turn)
         for count, (move, position) in enumerate(zip(turn.moves, turn.positions, strict=True), 1):
             yield ReplayFrame(number, f"{said}: {' '.join(map(str, turn.moves[:count]))}", position, move)
     end = record.turns[-1].after if record.turns else start
     yield ReplayFrame(len(record.turns) + 1, result_words(record), end)
 
 
+def _film(record: GameRecord, drawing: Drawing) -> tuple[list[str], list[tuple[int, str, list[int]]]]:
+    """Each pile and arrow drawn once; and each frame's turn, caption, and the indices of what it shows."""
+    pieces = cache(drawing.pieces)
+    parts: dict[str, int] = {}
+    frames = []
+    for turn, caption, position, move, _ in replay_frames(record):
+        arrow = ""
+        if move and move.source and move.target:
+            arrow = drawing.arrow(state_of(position).mover, move.source, move.target)
+        drawn = [*(pieces(*pile) for pile in position_scene(position).stacks.items()), arrow]
+        frames.append((turn, caption, [parts.setdefault(part, len(parts)) for part in drawn]))
+    return list(parts), frames
+
+
 def replay_page(record: GameRecord, title: str, recipe: str) -> str:
-    film = _Film(record)
-    parts = list(film.parts)
-    data = json.dumps({"parts": parts, "frames": film.frames}, separators=(",", ":")).replace("<", "\\u003c")
-    board = film.drawing.frame("".join(parts[index] for index in film.frames[0][2]), "The board")
+    drawing = drawing_of(position_scene(_start(record)))
+    parts, frames = _film(record, drawing)
+    data = json.dumps({"parts": parts, "frames": frames}, separators=(",", ":")).replace("<", "\\u003c")
+    board = drawing.frame("".join(parts[index] for index in frames[0][2]), "The board")
     buttons = "".join(
         f'<button type="button" id="{name}">{words}</button>' for name, words in _BUTTONS.items()
     )
@@ -149,7 +145,7 @@ def replay_page(record: GameRecord, title: str, recipe: str) -> str:
     player = (
         f'<div class="replay"><div>{board}<p id="caption" aria-live="polite">The start.</p>'
         f'<div class="controls">{buttons}</div>'
-        f'<input id="frame" type="range" min="0" max="{len(film.frames) - 1}" value="0" aria-label="Move">'
+        f'<input id="frame" type="range" min="0" max="{len(frames) - 1}" value="0" aria-label="Move">'
         '<p class="detail">The left and right arrow keys step by moves; with Shift, by turns.</p></div>'
         f'<div><ol id="turns">{turns}</ol><p>{escape_html(result_words(record))}</p></div></div>'
         f'<script type="application/json" id="film">{data}</script><script>{script}</script>'

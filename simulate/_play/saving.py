@@ -68,20 +68,17 @@ class SaveFile:
     def __init__(
         self, match: InteractiveGame, asked: str | None, resumed: str | None, folder: Path | None = None
     ) -> None:
-        self._match = match
+        self.match = match
         named = resumed if asked is None else asked
         self._is_temporary = named is None
         self.path = self._unused(folder or Path()) if named is None else user_path(named)
-        if (
-            asked is not None
-            and self.path.exists()
-            and not (resumed and self.path.samefile(user_path(resumed)))
-        ):
+        if asked is None:
+            return
+        if self.path.exists() and not (resumed and self.path.samefile(user_path(resumed))):
             raise TablesError(
                 f"{asked} exists already. Go on with it by --resume, or save under another name."
             )
-        if asked is not None:
-            self._write()
+        self._write()
 
     def save(self) -> None:
         try:
@@ -90,9 +87,11 @@ class SaveFile:
             self.path = self._unused(platformdirs.user_data_path("tablesdsl"))
             self._write()
 
-    def keep(self) -> None:
+    def keep(self) -> str:
+        """Saves the game for good, and says where."""
         self._is_temporary = False
         self.save()
+        return f"Saved as {self.path}, and kept up to date there."
 
     def finish(self) -> None:
         if self._is_temporary:
@@ -101,7 +100,7 @@ class SaveFile:
             self.save()
 
     def _unused(self, folder: Path) -> Path:
-        stem = f"{self._match.game.name}-game"
+        stem = f"{self.match.game.name}-game"
         paths = (folder / f"{stem}{f'-{n}' * (n > 1)}.json" for n in itertools.count(1))
         return next(path for path in paths if not path.exists())
 
@@ -109,7 +108,7 @@ class SaveFile:
         write_atomically(self.path, self.text(), keep_copy=False)
 
     def text(self) -> str:
-        match, ruleset = self._match, self._match.game.ruleset
+        match, ruleset = self.match, self.match.game.ruleset
         document = {
             "format": FORMAT,
             "version": VERSION,
@@ -204,8 +203,8 @@ def _replayed(
 ) -> InteractiveGame:
     game = ruleset.game(saved["readings"])
     start = _start(game, saved["start"]) if saved["version"] == WITH_START else None
-    match = InteractiveGame(game, players, saved["seed"], saved["first"], start)
-    match.own_dice, match.numbering = saved["own_dice"], saved.get("numbering", "board")
+    match = InteractiveGame(game, players, saved["seed"], saved["first"], start, saved["own_dice"])
+    match.numbering = saved.get("numbering", "board")
     if rules_of(match.game).fingerprint != saved["fingerprint"]:
         warn(
             "the rules have changed since this game was saved; it goes on only if its moves are still legal."
@@ -244,12 +243,7 @@ def _start(game: Game, saved: dict[str, Any]) -> Position:
 
 def _step_dict(step: Step) -> dict[str, object]:
     moves = [
-        {name: getattr(move, name) for name in _MOVE_FIELDS}
-        | {
-            name: getattr(move, name)
-            for name, usual in _RARE_MOVE_FIELDS.items()
-            if getattr(move, name) != usual
-        }
+        {name: value for name, value in vars(move).items() if (name, value) not in _RARE_MOVE_FIELDS.items()}
         for move in step.moves
     ]
     return {"dice": list(step.dice), "moves": moves, "typed": step.typed}

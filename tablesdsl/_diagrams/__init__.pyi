@@ -1,3 +1,4 @@
+from .drawing import Drawing as Drawing
 from .positions import (
     outcome_words as outcome_words,
     position_scene as position_scene,
@@ -10,6 +11,7 @@ from .positions import (
 from .scene import (
     HOLDINGS as HOLDINGS,
     Scene as Scene,
+    Stack as Stack,
     board_scene as board_scene,
     describe_stack as describe_stack,
     route_scene as route_scene,

@@ -36,11 +36,8 @@ def serve() -> None:
     checker = Checker(server)
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
-    def did_open(params: types.DidOpenTextDocumentParams) -> None:
-        checker.check([params.text_document.uri])
-
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
-    def did_change(params: types.DidChangeTextDocumentParams) -> None:
+    def did_change(params: types.DidOpenTextDocumentParams | types.DidChangeTextDocumentParams) -> None:
         checker.check([params.text_document.uri])
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)

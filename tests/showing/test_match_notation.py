@@ -10,7 +10,7 @@ from functools import cache
 from types import SimpleNamespace
 
 import tablesdsl
-from simulate._play.notation import Numbering, on_board, read_hops, resolve
+from simulate._play.notation import Numbering, read_hops, resolve
 
 
 def turns(game, seed):
@@ -85,9 +85,7 @@ def read_back(turns, count, seed, every=1):
                 counts.update(["texts", *(sign for sign in ("*", "(", "bar", "off") if sign in text)])
                 after = position
                 try:
-                    for move in resolve(
-                        game, position, on_board(read_hops(text), position, numbering), numbering
-                    ):
+                    for move in resolve(game, position, read_hops(text), numbering):
                         after = game.apply(after, move)
                 except tablesdsl.TablesError as error:
                     after = error
