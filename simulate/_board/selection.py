@@ -9,11 +9,12 @@ from simulate._play import (
     IllegalMoveExplainer,
     MoveSequence,
     distinct_ways,
+    has_piece,
     journeys,
+    no_piece_words,
     spell,
 )
 from tablesdsl import Move, Position, TablesError
-from tablesdsl._diagrams import HOLDINGS, position_scene
 from tablesdsl._game import game_of, state_of
 
 
@@ -60,15 +61,14 @@ class Selection:
         self.drop()
         if place == source:
             return ()
-        is_own = self._has_piece(place)
+        is_own = has_piece(self.position, place)
         if source is not None:
             # A click on another own piece picks that up instead, unless a rule is what stops the move.
             hop = Hop(source, place)
             if not is_own or place == "off" or self._explainer.forbids(self.position, hop):
                 raise Blocked(hop, MoveSequence((), self.position))
         if not is_own:
-            where = HOLDINGS[place] if isinstance(place, str) else f"on point {place}"
-            raise TablesError(f"{self.position.mover.title()} has no piece {where}.")
+            raise TablesError(f"{no_piece_words(self.position, place)}.")
         self.source, self._ways = place, list(journeys(self._game, self.position, place))
         return ()
 
@@ -80,9 +80,6 @@ class Selection:
     @property
     def is_ambiguous(self) -> bool:
         return any(moves[0].kind == "move" for moves in self._offered)
-
-    def _has_piece(self, place: Place) -> bool:
-        return any(stack.side == self._side for stack in position_scene(self.position).stacks.get(place, ()))
 
     def _words(self, moves: tuple[Move, ...]) -> str:
         move = moves[0]

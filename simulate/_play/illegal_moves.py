@@ -9,7 +9,7 @@ from functools import cached_property
 
 from simulate._play.notation import Blocked, Hop, Numbering, journeys
 from tablesdsl import Game, IllegalMoveError, Move, Position, TablesError
-from tablesdsl._diagrams import HOLDINGS
+from tablesdsl._diagrams import HOLDINGS, position_scene
 from tablesdsl._dossier import Dossier, dossier_of
 from tablesdsl._english import Said, say_rules, sentence
 from tablesdsl._game import rules_of, state_of, variant_of
@@ -119,10 +119,8 @@ class IllegalMoveExplainer:
             return [f"there is no such number to {hop.kind} now"]
         if moves[0].kind == "name":
             return [f"a number must be named first, as in '{moves[0]}'"]
-        if not _has_piece(position, hop.source):
-            source = numbering.called(hop.source)
-            where = HOLDINGS[source] if isinstance(source, str) else f"on point {source}"
-            return [f"{position.mover.title()} has no piece {where}"]
+        if not has_piece(position, hop.source):
+            return [no_piece_words(position, numbering.called(hop.source))]
         numbers = f"a {hop.die}" if hop.die else listing(number for number in position.pending if number)
         rules = dict.fromkeys(way.rule for way in rules_of(self._game).all(MoveRule) if _is_like(way, hop))
         return [f"it cannot be done with {numbers}" if rules else "this game has no such move", *rules]
@@ -162,9 +160,15 @@ def _must_wait(position: Position, move: Move) -> bool:
     return move.kind == "move" and bool(groups) and state.group not in groups
 
 
-def _has_piece(position: Position, place: int | str | None) -> bool:
-    held = position.to_dict()[position.mover]
-    return any(table.get(str(place)) for table in (held, *(t for t in held.values() if isinstance(t, dict))))
+def has_piece(position: Position, place: int | str | None) -> bool:
+    """Whether the mover has one there, in any state and on either pass."""
+    stacks = position_scene(position).stacks.get(place or "", ())
+    return any(stack.side == state_of(position).mover for stack in stacks)
+
+
+def no_piece_words(position: Position, place: int | str | None) -> str:
+    where = HOLDINGS[place] if isinstance(place, str) else f"on point {place}"
+    return f"{position.mover.title()} has no piece {where}"
 
 
 def _is_like(way: MoveRule, hop: Hop) -> bool:

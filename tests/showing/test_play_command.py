@@ -3,6 +3,9 @@ import json
 
 import pytest
 
+import tablesdsl
+from simulate._play import Blocked, Hop, IllegalMoveExplainer, MoveSequence, Numbering
+
 TWO = ["--agents", "human", "--own-dice", "--first", "white"]
 
 
@@ -227,3 +230,13 @@ def test_a_file_cut_short_is_called_damaged(command, play, tmp_path):
 def test_a_whole_game_against_an_agent(command, ruleset):
     printed = command("play", ruleset, "--agents", "random", "--seed", 2, "--json", typed="auto\n" * 400)[1]
     assert json.loads(printed)["winner"] in ("white", "black")
+
+
+def test_a_piece_on_its_second_pass_is_not_said_to_be_missing():
+    game = tablesdsl.load("ur:path=skiriuk")
+    position = game.throw(
+        game.position({"white": {"13 again": 1, "off": 6}, "black": {"hand": 7}}), (1, 0, 0, 0)
+    )
+    blocked = Blocked(Hop(13, 9), MoveSequence((), position))
+    answer, *_ = IllegalMoveExplainer(game).to(blocked, Numbering(position))
+    assert answer == "13/9 is not legal: it cannot be done with 1."
