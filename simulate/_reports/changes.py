@@ -139,10 +139,27 @@ def column(names: Names, name: str) -> str:
 
 
 def phrase(names: Names, name: str) -> str:
-    """A metric's label, to stand in the middle of a sentence."""
+    """A metric's label, to stand in the middle of a title."""
     label = names.metric(name)
     label = label if label.startswith(("White", "Black")) else label[0].lower() + label[1:]
     return f"games {label}" if name.startswith("ending.") else label
+
+
+def quantity(names: Names, name: str) -> str:
+    """What a metric measures, in words that can be the subject or the object of a sentence."""
+    words = phrase(names, name)
+    if name in ("first_share", "white_share"):
+        return words if words[0].isupper() else f"the {words}"
+    if metric(name).is_percentage:
+        return f"the share of {words}"
+    if words.endswith((" a game", " a turn")):
+        what, _, unit = words.rpartition(" a ")
+        return f"the average number of {what} in a {unit}"
+    return f"the average {words}"
+
+
+def raises_or_lowers(names: Names, name: str, difference: float) -> str:
+    return f"{'raises' if difference > 0 else 'lowers'} {quantity(names, name)}"
 
 
 def gap_unit(name: str) -> str:

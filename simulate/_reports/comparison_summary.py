@@ -52,7 +52,8 @@ class ComparisonSummary:
             if not self._comparison.ladder:
                 yield "Nothing could be compared: that takes two variants played by the same agents."
         elif len(self._every) == 1:
-            yield " ".join([*self._pair_sentences(self._shown[0]), *self._disagreement()])
+            yield " ".join(self._pair_sentences(self._shown[0]))
+            yield from self._disagreement()
             yield self._figure()
             yield self._pair_table(self._shown[0])
         else:
@@ -119,8 +120,10 @@ class ComparisonSummary:
             if changes.verdict(tests) == YES:
                 yield capital(f"{_with(agents, self._moves(tests, 3 if len(self._agents) == 1 else 2))}.")
             elif unsure := [test for test in tests if changes.verdict([test]) == NOT_SHOWN]:
-                open_metrics = listing(changes.phrase(self._names, test["metric"]) for test in unsure)
-                yield capital(_with(agents, f"it would take more games to be sure of {open_metrics}."))
+                what = listing(changes.quantity(self._names, test["metric"]) for test in unsure)
+                if len(unsure) > 2:
+                    what = f'the {len(unsure)} figures that are marked "{NOT_SHOWN}"'
+                yield capital(_with(agents, f"it would take more games to be sure of {what}."))
 
     def _moves(self, tests: Sequence[Test], most: int) -> str:
         """The chief figures that pass the margin, each from its baseline's value."""
@@ -130,44 +133,49 @@ class ComparisonSummary:
         said = []
         for test in [test for test in moved if test["metric"] not in further_endings][:most]:
             before, after = value_texts(metric(test["metric"]), test["other"], test["value"])
-            said.append(f"{changes.phrase(self._names, test['metric'])} from {before} to {after}")
-        return f"it moves {listing(said)}"
+            does = changes.raises_or_lowers(self._names, test["metric"], test["difference"])
+            said.append(f"{does} from {before} to {after}")
+        return f"it {listing(said)}"
 
     def _disagreement(self) -> Iterator[str]:
         """Where the kinds of play differ in what a change does, beyond chance."""
         if len(self._agents) < 2:
             return
-        only: dict[str, list[str]] = {}
-        opposed: dict[str, list[str]] = {}
-        sized = []
+        by_effect: dict[str, list[str]] = {}
         for change in self._shown:
-            moved = [test for test in mattering(change.tests) if test["across_agents"] == CHANGES]
-            up, down = ({t["metric"] for t in moved if t["difference"] * sign > 0} for sign in (1, -1))
-            if moved and len(change.matters_with) < len({test["agents"] for test in change.tests}):
-                only.setdefault(listing(change.matters_with), []).append(self._called(change))
-            elif both := up & down:
-                chief = [name for name in self._metrics if name in both][:1] or sorted(both)[:2]
-                what = listing(changes.phrase(self._names, name) for name in chief)
-                opposed.setdefault(what, []).append(self._called(change))
-            elif moved:
-                sized.append(self._called(change))
+            if effect := self._effect_by_play(change):
+                by_effect.setdefault(effect, []).append(self._called(change))
         said = [*self._baseline_gap()]
-        said += [
-            f"Only with {agents} play is a change shown for {_few(named)}." for agents, named in only.items()
-        ]
-        said += [f"They move {what} in opposite ways for {_few(named)}." for what, named in opposed.items()]
-        said += [f"They differ on the size of the change for {_few(sized)}."] * bool(sized)
-        lead = f"The {listing(self._agents)} players"
-        yield f"{lead} disagree. {' '.join(said)}" if said else f"{lead} are not shown to disagree."
+        said += (f"Changing to {_any_of(named)} {effect}." for effect, named in by_effect.items())
+        if said:
+            yield f"The results depend on who plays. {' '.join(said)}"
+        else:
+            yield f"These findings are not shown to depend on whether play is {listing(self._agents, 'or')}."
+
+    def _effect_by_play(self, change: TestedChange) -> str:
+        """The end of a sentence on how the effect of a change depends on the players, if it is shown to."""
+        moved = [test for test in mattering(change.tests) if test["across_agents"] == CHANGES]
+        if not moved:
+            return ""
+        if len(change.matters_with) < len({test["agents"] for test in change.tests}):
+            return f"is shown to matter only with {listing(change.matters_with, 'or')} play"
+        for name in (*self._metrics, *(test["metric"] for test in moved)):
+            gaps = {test["agents"]: test["difference"] for test in moved if test["metric"] == name}
+            up, down = ([agents for agents, gap in gaps.items() if gap * sign > 0] for sign in (1, -1))
+            if up and down:
+                return (
+                    f"raises {changes.quantity(self._names, name)} with {listing(up, 'or')} play,"
+                    f" but lowers it with {listing(down, 'or')} play"
+                )
+        return "alters some figures more with one kind of play than with another"
 
     def _baseline_gap(self) -> Iterator[str]:
         """The chief figure of the first variant under each kind of play, if their intervals lie apart."""
         base, name = self._shown[0].against, self._metrics[0]
         found = {a: run.estimate(name) for a in self._agents if (run := self._runs.get((base, a)))}
         if max(each.low for each in found.values()) > min(each.high for each in found.values()):
-            values = listing(f"{value_text(metric(name), each.value)} with {a}" for a, each in found.items())
-            what = changes.phrase(self._names, name)
-            yield f"In {self._names.variant(base)}, the figure for {what} is {values}."
+            values = listing(f"{value_text(metric(name), e.value)} with {a} play" for a, e in found.items())
+            yield f"In {self._names.variant(base)}, {changes.quantity(self._names, name)} is {values}."
 
     def _called(self, change: TestedChange) -> str:
         label = self._names.variant(change.label)
@@ -272,6 +280,6 @@ def _with(agents: str, text: str) -> str:
     return f"with {agents} play, {text}" if agents else text
 
 
-def _few(named: Sequence[str]) -> str:
+def _any_of(named: Sequence[str]) -> str:
     more = len(named) - _MOST_NAMED
-    return listing([*named[:_MOST_NAMED], f"{more} more"] if more > 1 else named)
+    return listing([*named[:_MOST_NAMED], f"any of {more} others"] if more > 1 else named, "or")

@@ -19,7 +19,6 @@ from simulate._stats import (
     Names,
     command,
     figures,
-    gap_text,
     metric,
     p_text,
     value_texts,
@@ -113,8 +112,12 @@ def _summary(sweep: Sweep) -> Iterator[Block | None]:
 
 
 def _moves(names: Names, test: changes.Test) -> str:
-    gap = gap_text(metric(test["metric"]), test["effect"], test["low"], test["high"])
-    return f"it moves {changes.phrase(names, test['metric'])} by {gap}"
+    """The verb gives the direction, so the figures are those of a rise or of a fall."""
+    measured, sign = metric(test["metric"]), 1 if test["effect"] > 0 else -1
+    ends = sorted(sign * test[end] for end in ("low", "high"))
+    size, low, high = figures(measured, abs(test["effect"]), *ends)
+    amount = f"{size}{' percentage points' * measured.is_percentage} ({low} to {high})"
+    return f"it {changes.raises_or_lowers(names, measured.name, test['effect'])} by {amount}"
 
 
 def _figure(sweep: Sweep, found: dict[str, list[TestedChange]], name: str) -> Figure | None:

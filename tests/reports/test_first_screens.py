@@ -9,8 +9,9 @@ import simulate
 import tablesdsl
 from simulate._cli.main import main
 from simulate._evidence import measures
-from simulate._reports import comparison_summary
+from simulate._reports import changes, comparison_summary
 from simulate._reports.of_players import player_warnings, players
+from simulate._stats import Names
 from simulate.reporting import Report, Table, report_of
 
 
@@ -104,7 +105,42 @@ def test_a_change_that_matters_through_a_figure_with_no_column_gives_that_figure
         next(row for row in table.rows if option in row[0]) for option in ("=all_home_exact", "=optional")
     )
     assert table.header[1:-1] == ["Tie"] and exact[-1] == optional[-1] == "yes"
-    assert re.search(r"it moves .+ from [\d.]+ to [\d.]+\.$", exact[0]) and "it moves" not in optional[0]
+    assert re.search(r"it raises the .+ from [\d.]+ to [\d.]+\.$", exact[0]) and ": it " not in optional[0]
+
+
+def test_a_sentence_says_what_a_change_raises_or_lowers_and_how_that_depends_on_who_plays():
+    variants = "emperador", "emperador:doubling=anywhere", "emperador:doubling=entry_only"
+    text = words(simulate.compare(*variants, agents="random,greedy", games=200))
+    for sentence in (
+        "with random play, it lowers the share of games ended by tie from 59.5% to 0.0% and raises the"
+        " average number of turns in a game from 118.6 to 181.8.",
+        "In emperador, the share of games ended by tie is 59.5% with random play and 21.0% with greedy play.",
+        "Changing to emperador:doubling=anywhere or emperador:doubling=entry_only raises the average number"
+        " of turns in a game with random play, but lowers it with greedy play.",
+    ):
+        assert sentence in text
+
+
+def test_a_sweep_gives_a_fall_and_its_interval_without_signs():
+    sweep = simulate.sweep("emperador", readings="entry", games=100)
+    tie = sweep.effects.set_index("metric").loc["ending.tie", ["effect", "high", "low"]]
+    fall = "by {:.1f} percentage points ({:.1f} to {:.1f})".format(*-100 * tie)
+    assert f"it lowers the share of games ended by tie {fall}." in words(sweep)
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("white_share", "White's share of wins"),
+        ("first_share", "the first mover's share of wins"),
+        ("ending.deadlock", "the share of games deadlocked"),
+        ("blocked_turns", "the share of turns with no move"),
+        ("lost_dice", "the average number of dice lost in a turn"),
+        ("score", "the average score of a win"),
+    ],
+)
+def test_a_metric_is_named_in_a_sentence_by_what_it_measures(name, said):
+    assert changes.quantity(Names(), name) == said
 
 
 def test_games_that_are_only_long_are_not_said_never_to_end():
