@@ -159,15 +159,17 @@ class ComparisonSummary:
             return ""
         if len(change.matters_with) < len({test["agents"] for test in change.tests}):
             return f"is shown to matter only with {listing(change.matters_with, 'or')} play"
-        for name in (*self._metrics, *(test["metric"] for test in moved)):
+        opposed = {}
+        for name in sorted({test["metric"] for test in moved}):
             gaps = {test["agents"]: test["difference"] for test in moved if test["metric"] == name}
             up, down = ([agents for agents, gap in gaps.items() if gap * sign > 0] for sign in (1, -1))
             if up and down:
-                return (
+                opposed[name] = (
                     f"raises {changes.quantity(self._names, name)} with {listing(up, 'or')} play,"
                     f" but lowers it with {listing(down, 'or')} play"
                 )
-        return "alters some figures more with one kind of play than with another"
+        chief = [opposed[name] for name in self._metrics if name in opposed][:1] or [*opposed.values()][:2]
+        return ". It also ".join(chief) or "alters some figures more with one kind of play than with another"
 
     def _baseline_gap(self) -> Iterator[str]:
         """The chief figure of the first variant under each kind of play, if their intervals lie apart."""

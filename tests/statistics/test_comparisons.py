@@ -26,7 +26,8 @@ def test_a_conclusion_that_changes_with_the_players_is_marked():
     assert (shares["difference"] > 0).tolist() == [True, False]
     assert set(shares["across_agents"]) == {"changes"}
     assert set(rows(comparison, "hits")["across_agents"]) == {"holds"}
-    assert "White's share of wins in opposite ways" in " ".join(str(comparison).split())
+    said = "raises White's share of wins with random play, but lowers it with greedy play."
+    assert said in " ".join(str(comparison).split())
 
 
 def test_each_reading_is_tested_against_the_ruleset_that_it_changes():
