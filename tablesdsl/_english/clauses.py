@@ -51,15 +51,12 @@ def clause_sentence(clause: c.Clause, say: Phraser) -> str:
 
 def counter_sentence(counter: x.Counter, say: Phraser) -> str:
     """How a counter starts, and how long it lasts."""
-    subject = say.counter(
-        x.CounterValue(counter, x.Side.OWN if counter.lifetime == "player" else x.Side.BOTH)
-    )
+    subject = say.own_counter(counter)
     start = "at the start of each turn" if counter.lifetime == "turn" else "at the start of the game"
     shared = " (the two players share this)" if counter.lifetime == "game" else ""
     if counter.is_flag:
-        return sentence(
-            f"{start} it {'counts' if counter.initial else 'does not count'} that {subject}{shared}"
-        )
+        counts = "counts" if counter.initial else "does not count"
+        return sentence(f"{start} it {counts} that {subject}{shared}")
     return sentence(f"{start}, set {subject} to {counter.initial}{shared}")
 
 
@@ -75,9 +72,8 @@ def _clause(clause: c.Clause, say: Phraser) -> str:
             escape = ", even if it began so" if strict else ", unless no play avoids it"
             return f"a turn may not end in a position where {grouped(say.clause(condition))}{escape}"
         case c.Duty(_, measure, condition):
-            return f"the player must choose a play that uses as many {measure} as possible" + _when(
-                condition, say
-            )
+            duty = f"the player must choose a play that uses as many {measure} as possible"
+            return duty + _when(condition, say)
         case c.NamingDuty():
             return "a player who names a number must name one that lets as much as possible be played"
         case c.Passing(_, condition, optional):
@@ -117,10 +113,8 @@ def _move(move: c.MoveRule, say: Phraser) -> str:
     origin = say.place(move.origin) if move.origin else "any step"
     change = change_phrase(move.pieces, move.becoming, say)
     if move.stays:
-        return (
-            f"a number may be spent on {piece} on {origin}, which stays there"
-            + f" and becomes {change}" * bool(change)
-        )
+        becomes = f" and becomes {change}" * bool(change)
+        return f"a number may be spent on {piece} on {origin}, which stays there{becomes}"
     if move.destination is x.Zone.OFF:
         action = f"bear off {piece} from {origin}"
     elif move.destination == _FORWARD:

@@ -47,9 +47,8 @@ def effect_phrase(effect: e.Effect, say: Phraser) -> str:
         case e.Transfer():
             return _transfer(effect, say)
         case e.GiveNumbers(sequence, numbers, optional, label):
-            played = listing(_numbers(item, say) for item in numbers) + (
-                f" as {quoted(label)}" if label else ""
-            )
+            played = listing(_numbers(item, say) for item in numbers)
+            played += f" as {quoted(label)}" if label else ""
             return _SEQUENCES[sequence].format("may play" if optional else "plays", played)
         case e.ThrowAgain() | e.LoseRest() | e.SwapPieces() | e.SetUpAgain():
             return _PLAIN[type(effect)]
@@ -87,29 +86,25 @@ def _transfer(effect: e.Transfer, say: Phraser) -> str:
         "all" if effect.amount is None else "one of" if is_one else f"up to {say.operand(effect.amount)} of"
     )
     are, go, become, stay = ("is", "goes", "becomes", "stays") if is_one else ("are", "go", "become", "stay")
-    subject = (
-        f"{amount} {say.who(effect.pieces.side)}'s {piece_kind(effect.pieces)}s {say.located(effect.origin)}"
-    )
+    pieces = f"{say.who(effect.pieces.side)}'s {piece_kind(effect.pieces)}s"
+    subject = f"{amount} {pieces} {say.located(effect.origin)}"
     change = change_phrase(effect.pieces, effect.becoming, say)
     if effect.origin == effect.destination:
         return f"{subject} {become} {change}" if change else f"{subject} {stay} there"
-    leaving: dict[e.Place, str] = {
-        x.Zone.OFF: f"{are} borne off",
-        x.Zone.OUT: f"{are} out of the game for good",
-    }
-    goes = leaving.get(effect.destination) or f"{go} to {say.place(effect.destination)}"
+    leaving: dict[e.Place, str] = {x.Zone.OFF: "borne off", x.Zone.OUT: "out of the game for good"}
+    end = effect.destination
+    goes = f"{are} {leaving[end]}" if end in leaving else f"{go} to {say.place(end)}"
     return f"{subject} {goes}" + (f" and {become} {change}" if change else "")
 
 
 def _numbers(numbers: e.Numbers, say: Phraser) -> str:
-    if isinstance(numbers.value, x.Side):
-        what = f"a number of the dice named by {say.who(numbers.value)}"
-    elif isinstance(numbers.value, str):
-        what = "each die"
-    else:
-        what = (
-            f"a {numbers.value.value}" if isinstance(numbers.value, x.Number) else say.operand(numbers.value)
-        )
+    match numbers.value:
+        case x.Side() as namer:
+            what = f"a number of the dice named by {say.who(namer)}"
+        case str():
+            what = "each die"
+        case value:
+            what = f"a {value.value}" if isinstance(value, x.Number) else say.operand(value)
     match numbers.times:
         case x.Number(1):
             return what

@@ -125,10 +125,8 @@ class Explanation(Document):
         yield from ruleset.notes
         if changed := [r for r in ruleset.readings.values() if self._variant.choices[r.name] != r.default]:
             yield "These rules depart from the default readings:"
-            yield from (
-                Item(f"{_question(reading)} {self._answer(reading, self._chosen(reading))}")
-                for reading in changed
-            )
+            for reading in changed:
+                yield Item(f"{_question(reading)} {self._answer(reading, self._chosen(reading))}")
         if stalls := ruleset.stalls(self._variant.choices):
             yield f"Many games under these rules never end. {stalls}"
 
@@ -139,7 +137,7 @@ class Explanation(Document):
     def _topic(self, topic: str, numbers: Iterator[int], citations: Citations) -> Iterator[Block]:
         rules = [said for said in self._said.values() if framing.section_of(said.rule) == topic]
         is_unknown = topic in self._variant.holes
-        frame = [] if is_unknown and not rules else framing.of_topic(topic, self._known, is_unknown)
+        frame = [] if is_unknown and not rules else framing.of_topic(topic, self._known)
         if not (rules or frame):
             return
         if frame:
@@ -157,14 +155,9 @@ class Explanation(Document):
         for reading in readings:
             chosen = self._chosen(reading)
             custom = " (Each of these was really played.)" if reading.custom else ""
-            answers: list[Block] = [
-                Item(
-                    self._answer(reading, option),
-                    "Here:" if option is chosen else "Or:",
-                    str(option.provenance),
-                )
-                for option in (chosen, *(other for other in reading.options if other is not chosen))
-            ]
+            answers: list[Block] = [Item(self._answer(reading, chosen), "Here:", str(chosen.provenance))]
+            others = (option for option in reading.options if option is not chosen)
+            answers += (Item(self._answer(reading, other), "Or:", str(other.provenance)) for other in others)
             answers += citations.after(option.provenance for option in reading.options)
             yield Section(f"{_question(reading)}{custom}", answers)
 

@@ -66,9 +66,8 @@ def unplaced_setup(entry: ResolvedRule, env: Environment, say: Phraser) -> str:
     for amount, state, place, is_spread in written_piles(entry, env):
         count = {"all": "all the", "rest": "the rest of the"}.get(amount, amount)
         pieces = f"{plain(state) + ' ' if state else ''}piece{'s' * (count != '1')}"
-        phrases.append(
-            f"{count} {pieces} {f'on each of {say.place(place)}' if is_spread else say.located(place)}"
-        )
+        where = f"on each of {say.place(place)}" if is_spread else say.located(place)
+        phrases.append(f"{count} {pieces} {where}")
     return f"{entry.name.partition('_')[0].title()} starts with {listing(phrases)}."
 
 

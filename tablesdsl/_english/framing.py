@@ -5,21 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from tablesdsl._english.words import plain
-from tablesdsl._ir import (
-    TOPICS,
-    EndPiece,
-    Known as Fact,
-    Pieces,
-    Rule,
-    Rules,
-    Side,
-    Transfer,
-    Zone,
-    clauses as c,
-    duty_outlasts_win,
-    expressions as x,
-    walk,
-)
+from tablesdsl._ir import TOPICS, Rule, Rules, clauses as c, duty_outlasts_win, expressions as x
 from tablesdsl._lower import SUPPOSED_STEPS, KnownRules, has_equipment
 from tablesdsl._text import listing
 
@@ -74,7 +60,7 @@ def what_is_known(topics: Collection[str], holes: Collection[str], known: KnownR
     return " ".join(sentences)
 
 
-def of_topic(topic: str, known: KnownRules, is_unknown: bool) -> list[str]:
+def of_topic(topic: str, known: KnownRules) -> list[str]:
     """The sentences that go before a topic's rules."""
     rules, variant = known.rules, known.context.variant
     is_whole = not variant.holes and has_equipment(variant.entries)  # a library may just lack a fact
@@ -91,7 +77,7 @@ def of_topic(topic: str, known: KnownRules, is_unknown: bool) -> list[str]:
             ]
         case "opening" if is_whole and not rules.all(c.Opening):
             return ["No rule says who begins, so White does."]
-        case "dice" if not is_unknown and rules.all(c.MoveRule):
+        case "dice" if topic not in variant.holes and rules.all(c.MoveRule):
             return [
                 "The players take turns, and a turn is one throw of the dice with its play. Unless a rule "
                 "says otherwise: each die gives one number; each number is spent on one move, in any order, "
@@ -115,31 +101,28 @@ def section_of(rule: Rule) -> str:
     """The topic under which a player would look for a rule."""
     if rule.clauses and all(isinstance(clause, c.Distance) for clause in rule.clauses):
         return PROGRESS
-    return (
-        "entry"
-        if rule.topic == "setup" and isinstance(next(iter(rule.clauses), None), c.MoveRule)
-        else rule.topic
-    )
+    is_entry = rule.topic == "setup" and isinstance(next(iter(rule.clauses), None), c.MoveRule)
+    return "entry" if is_entry else rule.topic
 
 
 def _travels(rules: Rules) -> bool:
     traits = (move.traits for move in rules.all(c.MoveRule))
-    return any(Fact.LANDING in held and Fact.ENTERING not in held for held in traits)
+    return any(x.Known.LANDING in held and x.Known.ENTERING not in held for held in traits)
 
 
 def _sides_meet(rules: Rules) -> bool:
     """Whether any rule about moves takes notice of the other side's pieces."""
     about_moves = (*rules.all(c.MoveRule), *rules.all(c.Forbid), *rules.all(c.TurnBan), *rules.all(c.Hook))
-    sides = (part.side for part in walk(about_moves) if isinstance(part, Pieces | EndPiece))
-    return any(side is not Side.OWN for side in sides)
+    sides = (part.side for part in x.walk(about_moves) if isinstance(part, x.Pieces | x.EndPiece))
+    return any(side is not x.Side.OWN for side in sides)
 
 
 def _shares_piles(rules: Rules) -> bool:
     """Whether a side can make a pile that closes nothing, and no rule says so in words."""
     limits = (*rules.all(c.MoveRule), *rules.all(c.Forbid), *rules.all(c.TurnBan))
-    counted = {part for part in walk(limits) if isinstance(part, Pieces)}
-    is_single = any(rule.name == "at_most" and x.Number(1) in walk(rule.clauses) for rule in rules.rules)
-    is_closed = any(pieces.side is not Side.OWN for pieces in counted)
+    counted = {part for part in x.walk(limits) if isinstance(part, x.Pieces)}
+    is_single = any(rule.name == "at_most" and x.Number(1) in x.walk(rule.clauses) for rule in rules.rules)
+    is_closed = any(pieces.side is not x.Side.OWN for pieces in counted)
     return not (is_closed or is_single or "shared_points" in rules.names)
 
 
@@ -154,16 +137,12 @@ def _holdings(rules: Rules) -> list[str]:
 
 def _states(rules: Rules) -> list[str]:
     states = listing(map(plain, rules.states[1:]), "or")
-    return [f"A piece can be {states}, and can then be moved only by a rule that says so."] * (
-        len(rules.states) > 1
-    )
+    words = f"A piece can be {states}, and can then be moved only by a rule that says so."
+    return [words] * (len(rules.states) > 1)
 
 
 def _stranded(rules: Rules) -> list[str]:
-    origins = [move.origin for move in rules.all(c.MoveRule)] + [
-        sent.origin for sent in rules.nodes(Transfer)
-    ]
-    is_stranded = "bar" in rules.holdings and Zone.BAR not in origins
+    is_stranded = "bar" in rules.holdings and all(shift.origin is not x.Zone.BAR for shift in rules.shifts)
     return ["No rule brings a piece back from the bar: it stays there for good."] * is_stranded
 
 

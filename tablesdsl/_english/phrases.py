@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import assert_never
 
 from tablesdsl._english import vocabulary
+from tablesdsl._english.vocabulary import COMPARATORS
 from tablesdsl._english.wordings import PLACEHOLDER, Wordings
 from tablesdsl._english.words import grouped, joined, numbered, plain, quoted, spelt, tidy
 from tablesdsl._ir import expressions as x
@@ -62,15 +63,14 @@ class Phraser:
                     return wording if holds else f"it is not so that {grouped(wording)}"
                 return self.clause(body, holds)
             case x.Or(x.CanPlay(_, ability)) if _is_either_player(expr):
-                return (
-                    f"{'either' if holds else 'neither'} player could {ability} with any number of the dice"
-                )
+                either = "either" if holds else "neither"
+                return f"{either} player could {ability} with any number of the dice"
             case x.And() | x.Or():
                 needs_all = isinstance(expr, x.And) == holds
                 parts = [self.clause(*part) for part in self._chain(expr, holds, needs_all)]
                 return joined(parts, "and" if needs_all else "or")
             case x.Compare(operator, left, right):
-                return self._comparison(operator if holds else vocabulary.OPPOSITE[operator], left, right)
+                return self._comparison(operator if holds else COMPARATORS[operator].opposite, left, right)
             case x.Fact(known):
                 return vocabulary.TRUTHS[known][not holds].format(own=self.own)
             case x.CounterValue():
@@ -117,7 +117,7 @@ class Phraser:
 
     def _comparison(self, operator: str, left: x.Expr, right: x.Expr) -> str:
         if isinstance(left, x.Number) and not isinstance(right, x.Number):
-            operator, left, right = vocabulary.MIRRORED[operator], right, left
+            operator, left, right = COMPARATORS[operator].mirrored, right, left
         match left, right:
             case x.Count(pieces, where), x.Number(number):
                 amount, is_one = vocabulary.amount(operator, number)
@@ -130,19 +130,17 @@ class Phraser:
                 return "the move hits" if operator == ">" else "the move does not hit"
             case x.Fact(known), _ if known in _THE_MOVE:
                 place = self.place(x.Spot(x.Frame.OWN, right))
-                return f"the move {vocabulary.MOVE_VERBS[known]}s {vocabulary.PLACINGS[operator]} {place}"
-        return f"{self.number(left)} {vocabulary.COMPARISONS[operator]} {self.number(right)}"
+                return f"the move {vocabulary.MOVE_VERBS[known]}s {COMPARATORS[operator].of_places} {place}"
+        return f"{self.number(left)} {COMPARATORS[operator].of_numbers} {self.number(right)}"
 
     def ranging(self, variable: x.Bound, first: x.Expr, last: x.Expr, body: object) -> tuple[str, Phraser]:
         """What a variable runs over, and the phraser for the text inside."""
         inside = list(x.walk(body))
-        frame = next(
-            (part.frame for part in inside if isinstance(part, x.Spot) and part.at == variable), None
-        )
+        spots = (part for part in inside if isinstance(part, x.Spot) and part.at == variable)
+        frame = next((spot.frame for spot in spots), None)
         noun = {None: "number", x.Frame.BOARD: "point"}.get(frame, "step")
-        is_alone = not self.variables and all(
-            part == variable for part in inside if isinstance(part, x.Bound)
-        )
+        has_others = any(isinstance(part, x.Bound) and part != variable for part in inside)
+        is_alone = not (self.variables or has_others)
         letter = chr(ord("A") + len(self.variables) % 26)
         name = f"that {noun}" if is_alone else f"{noun} {letter}" if frame else letter
         whose = f" of {self.enemy}'s route" if frame is x.Frame.ENEMY else ""
@@ -205,12 +203,15 @@ class Phraser:
         counter, for_opponent = value.counter, value.side is x.Side.ENEMY
         if counter.wording and not PLACEHOLDER.search(counter.wording):
             wording = tidy(counter.wording)
-            return (
-                self._cast(wording, for_opponent)
-                or f"{self._cast(wording, False) or wording} (as kept for {self.enemy})"
-            )
+            cast = self._cast(wording, for_opponent)
+            return cast or f"{self._cast(wording, False)} (as kept for {self.enemy})"
         owner = "the" if value.side is x.Side.BOTH else f"{self.who(value.side)}'s"
         return f"{owner} {quoted(counter.name)} {'marker is up' if counter.is_flag else 'count'}"
+
+    def own_counter(self, counter: x.Counter) -> str:
+        """The player's, or the one that both share."""
+        side = x.Side.OWN if counter.lifetime == "player" else x.Side.BOTH
+        return self.counter(x.CounterValue(counter, side))
 
     # ---- Places
 
@@ -269,10 +270,8 @@ class Phraser:
         """The wording with our names for the two sides; None if it cannot safely be turned round."""
         if for_opponent and (_ONE_SIDED.search(PLACEHOLDER.sub("", wording)) or not _ROLES.search(wording)):
             return None
-        return _ROLES.sub(
-            lambda role: self.enemy if (role[1] == "opponent") != for_opponent else self.own,
-            wording,
-        )
+        own, enemy = (self.enemy, self.own) if for_opponent else (self.own, self.enemy)
+        return _ROLES.sub(lambda role: enemy if role[1] == "opponent" else own, wording)
 
 
 def _state(pieces: x.Pieces) -> str:

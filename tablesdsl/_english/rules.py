@@ -59,14 +59,13 @@ def _say(entry: ResolvedRule, rule: Rule, known: KnownRules, literal: bool) -> S
     if entry.is_fact:
         if not rule.clauses:
             return Said(rule, unplaced_setup(entry, Environment(known.context, entry.scope), say))
-        return Said(
-            rule, fact_sentence(rule.clauses[0], known.context.board if known.has_routes else None, say)
-        )
+        board = known.context.board if known.has_routes else None
+        return Said(rule, fact_sentence(rule.clauses[0], board, say))
     wording = wordings.of_rule()
     worded = _worded(rule, wording, wordings, say) if wording else None
     if not rule.clauses:
         worded = worded or sentence(tidy(rule.wording or "") or plain(rule.name))
-        if _may_be_overruled(rule, known):
+        if _may_be_overruled(entry, known):
             worded = f"Unless another rule says otherwise, {worded[0].lower()}{worded[1:]}"
         return Said(rule, worded)
     exactly = _from_clauses(rule, say)
@@ -101,12 +100,11 @@ def _from_clauses(rule: Rule, say: Phraser) -> str:
 
 def _dead(rule: Rule, known: KnownRules) -> str:
     moves = known.rules.all(c.MoveRule)
-    rivals = [
-        first.rule for index, first in dead_moves(known.rules).items() if moves[index].rule == rule.name
-    ]
-    if not rivals:
-        return ""
-    return f" (A move given here is never made under this rule: {quoted(rivals[0])} already gives it.)"
+    for index, first in dead_moves(known.rules).items():
+        if moves[index].rule == rule.name:
+            rival = quoted(first.rule)
+            return f" (A move given here is never made under this rule: {rival} already gives it.)"
+    return ""
 
 
 def _unchanging(rule: Rule, known: KnownRules, say: Phraser) -> str:
@@ -127,12 +125,11 @@ def _timing(rule: Rule, wording: str = "") -> str:
     return f" This is tried {'only ' * (len(ending.events) == 1)}{timing(ending.events)}."
 
 
-def _may_be_overruled(rule: Rule, known: KnownRules) -> bool:
+def _may_be_overruled(own: ResolvedRule, known: KnownRules) -> bool:
     """A rule that is only words says that something is absent, which a rule that acts could make untrue."""
     entries = known.context.variant.entries
-    own = next(entry for entry in entries if entry.name == rule.name)
     return any(
-        (other.topic == rule.topic and entry.rank > own.rank) or not is_library_text(entry.span)
+        (entry.topic == own.topic and entry.rank > own.rank) or not is_library_text(entry.span)
         for entry, other in zip(entries, known.rules.rules, strict=True)
         if not entry.is_fact and not all(isinstance(clause, c.MoveRule) for clause in other.clauses)
     )

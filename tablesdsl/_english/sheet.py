@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -55,7 +56,10 @@ class _Sheet:
         self._holes = variant.holes
         self._names = names
         self._known = known_rules(variant)
-        self._said = [_for_a_sheet(said) for said in say_rules(self._known, literal).values()]
+        self._rules: defaultdict[str, list[Said]] = defaultdict(list)
+        for said in say_rules(self._known, literal).values():
+            topic = "endings" if _endings(said) else framing.section_of(said.rule)
+            self._rules[topic].append(_for_a_sheet(said))
 
     def topics(self) -> dict[str, list[Block]]:
         parts = {"aim": self._aim(), "series": self._topic("series")}
@@ -63,7 +67,7 @@ class _Sheet:
         return {topic: list(blocks) for topic, blocks in {**parts, "endings": self._stopping()}.items()}
 
     def _aim(self) -> Iterator[Block]:
-        rules = _ways_to_win_first(self._rules_of("endings"))
+        rules = _ways_to_win_first(self._rules["endings"])
         yield from map(self._item, rules)
         if any(re.search(r"\b(bears?|borne) off", said.text) for said in rules):
             yield _BEARING_OFF
@@ -73,17 +77,16 @@ class _Sheet:
             yield "No rule ends the game."
 
     def _stopping(self) -> Iterator[Block]:
-        is_unknown = "endings" in self._holes
         if endings := self._known.rules.all(Ending):
-            is_judged = is_unknown or any(map(_at_deadlock, endings))
-            frame = framing.of_topic("endings", self._known, is_unknown)
+            is_judged = "endings" in self._holes or any(map(_at_deadlock, endings))
+            frame = framing.of_topic("endings", self._known)
             yield " ".join(["The endings are listed under the aim.", *frame, *[_DEADLOCK] * (not is_judged)])
 
     def _topic(self, topic: str) -> Iterator[Block]:
-        rules, is_unknown = self._rules_of(topic), topic in self._holes
+        rules, is_unknown = self._rules[topic], topic in self._holes
         if is_unknown and not rules:
             return
-        frame = framing.of_topic(topic, self._known, is_unknown)
+        frame = framing.of_topic(topic, self._known)
         if topic in (*_BEFORE_PLAY, "series") and not self._names:
             frame, rules = [*frame, *(said.whole for said in rules)], []
         if frame:
@@ -92,13 +95,6 @@ class _Sheet:
         if is_unknown:
             yield "The rest is unknown."
         yield from topic_diagrams(topic, self._known)
-
-    def _rules_of(self, topic: str) -> list[Said]:
-        return [
-            said
-            for said in self._said
-            if ("endings" if _endings(said) else framing.section_of(said.rule)) == topic
-        ]
 
     def _item(self, said: Said) -> Item:
         detail = f"Exactly: {said.exactly}" if said.exactly else ""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from tablesdsl._english.words import spelt
 from tablesdsl._ir import Known, Zone
 
@@ -48,23 +50,24 @@ ZONES = {
     Zone.ANYWHERE: ("anywhere", ""),
 }
 
-OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
-MIRRORED = {"=": "=", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
-COMPARISONS = {
-    "=": "is",
-    "!=": "is not",
-    "<": "is less than",
-    "<=": "is at most",
-    ">": "is more than",
-    ">=": "is at least",
-}
-PLACINGS = {
-    "=": "on",
-    "!=": "elsewhere than on",
-    "<": "before",
-    "<=": "no later than on",
-    ">": "beyond",
-    ">=": "no earlier than on",
+
+class Comparator(NamedTuple):
+    """A sign of comparison: the signs that it turns into, and its English."""
+
+    opposite: str  # when the comparison is denied
+    mirrored: str  # when its two sides change places
+    of_numbers: str
+    of_places: str
+    of_pieces: str
+
+
+COMPARATORS = {
+    "=": Comparator("!=", "=", "is", "on", "exactly {}"),
+    "!=": Comparator("=", "!=", "is not", "elsewhere than on", "other than exactly {}"),
+    "<": Comparator(">=", ">", "is less than", "before", "fewer than {}"),
+    "<=": Comparator(">", ">=", "is at most", "no later than on", "at most {}"),
+    ">": Comparator("<=", "<", "is more than", "beyond", "more than {}"),
+    ">=": Comparator("<", "<=", "is at least", "no earlier than on", "{} or more"),
 }
 ARITHMETIC = {
     "+": "{} plus {}",
@@ -81,12 +84,4 @@ def amount(operator: str, number: int) -> tuple[str, bool]:
         return "no", True
     if (operator, number) in (("!=", 0), (">", 0), (">=", 1)):
         return "at least one", True
-    words = {
-        "=": "exactly {}",
-        "!=": "other than exactly {}",
-        "<": "fewer than {}",
-        "<=": "at most {}",
-        ">": "more than {}",
-        ">=": "{} or more",
-    }
-    return words[operator].format(spelt(number) if number else "zero"), number == 1
+    return COMPARATORS[operator].of_pieces.format(spelt(number) if number else "zero"), number == 1

@@ -47,7 +47,8 @@ class Wordings:
             statement = scope.definitions.get(named.name)
             if statement and statement.kind == "define" and wording_of(statement) == named.wording:
                 wording = self._sound(statement, scope)
-                if wording is None or self._rests_on_redefinition(statement, scope):
+                reached = _reached(statement, scope)
+                if wording is None or any(_is_redefined(name, statement, scope) for name in reached):
                     return None
                 shown = self._shown(wording, scope, named.for_opponent) | dict(named.arguments)
                 return wording, shown, is_library_text(statement.span)
@@ -60,7 +61,7 @@ class Wordings:
     def regions_named(self, wording: str) -> dict[str, x.Value]:
         """The regions that the rule's wording only calls by name, so that they need explaining."""
         statement, scope = self._entry.node, self._entry.scope
-        names = [name for name in self._reached(statement, scope) if _calls_region(wording, name, scope)]
+        names = [name for name in _reached(statement, scope) if _calls_region(wording, name, scope)]
         return {name: value for name in names if (value := self._value(name, scope)) is not None}
 
     def _sound(self, statement: Node, scope: Scope) -> str | None:
@@ -72,35 +73,15 @@ class Wordings:
         if parameters - shown or shown - parameters - self._shown(wording, scope).keys():
             return None
         # A definition that is shown, and itself tests a reading, shows that reading.
-        tested = {
-            name
-            for seen in shown - parameters
-            if seen in scope.definitions
-            for name in free_names(scope.definitions[seen])
-        }
-        for name in self._reached(statement, scope):
+        definitions = (scope.definitions[seen] for seen in shown - parameters if seen in scope.definitions)
+        tested = {name for definition in definitions for name in free_names(definition)}
+        for name in _reached(statement, scope):
             if name not in scope.definitions:
                 if name not in tested:
                     return None  # a reading
             elif _is_redefined(name, statement, scope) and not _calls_region(wording, name, scope):
                 return None
         return wording
-
-    def _rests_on_redefinition(self, statement: Node, scope: Scope) -> bool:
-        return any(_is_redefined(name, statement, scope) for name in self._reached(statement, scope))
-
-    def _reached(self, statement: Node, scope: Scope) -> list[str]:
-        """The definitions and readings on which a statement depends, other than through a placeholder."""
-        shown = set(PLACEHOLDER.findall(wording_of(statement) or ""))
-        reached: dict[str, None] = {}
-        waiting = [statement]
-        while waiting:
-            text = waiting.pop()
-            for name in free_names(text):
-                if name not in reached and name not in shown:
-                    reached[name] = None
-                    waiting += [scope.definitions[name]] if name in scope.definitions else []
-        return list(reached)
 
     def _shown(self, wording: str, scope: Scope, for_opponent: bool = False) -> dict[str, x.Value]:
         values = {name: self._value(name, scope, for_opponent) for name in PLACEHOLDER.findall(wording)}
@@ -110,13 +91,25 @@ class Wordings:
         span, context = self._entry.span, self._context
         if name not in scope.definitions and name not in scope.readings:
             return None
-        env = Environment(
-            LoweringContext(context.variant, context.board, context.dice), scope, {}, for_opponent
-        )
+        fresh = LoweringContext(context.variant, context.board, context.dice)
+        env = Environment(fresh, scope, {}, for_opponent)
         try:
             return lower(Node("name", (Word(name, span),), span), env)
         except RulesetError:  # it takes parameters, or is a reading that is no number
             return None
+
+
+def _reached(statement: Node, scope: Scope) -> list[str]:
+    """The definitions and readings on which a statement depends, other than through a placeholder."""
+    shown = set(PLACEHOLDER.findall(wording_of(statement) or ""))
+    reached: dict[str, None] = {}
+    waiting = [statement]
+    while waiting:
+        for name in free_names(waiting.pop()):
+            if name not in reached and name not in shown:
+                reached[name] = None
+                waiting += [scope.definitions[name]] if name in scope.definitions else []
+    return list(reached)
 
 
 def _calls_region(wording: str, name: str, scope: Scope) -> bool:

@@ -59,11 +59,10 @@ def runs(numbers: Iterable[int]) -> list[str]:
             last.append(number)
         else:
             groups.append([number])
-    return [
-        words
-        for group in groups
-        for words in ([f"{group[0]} to {group[-1]}"] if len(group) > 2 else map(str, group))
-    ]
+    words: list[str] = []
+    for group in groups:
+        words += [f"{group[0]} to {group[-1]}"] if len(group) > 2 else map(str, group)
+    return words
 
 
 def numbered(noun: str, numbers: Sequence[int]) -> str:
