@@ -20,4 +20,4 @@ from .scene import (
 )
 from .svg import draw_svg as draw_svg, drawing_of as drawing_of
 from .text import draw_text as draw_text
-from .wooden import WoodenDrawing as WoodenDrawing, wooden_drawing as wooden_drawing
+from .wooden import wooden_drawing as wooden_drawing

@@ -5,8 +5,9 @@ from __future__ import annotations
 import itertools
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from html import escape
+from typing import NamedTuple
 
 from tablesdsl._diagrams.scene import PLAYERS, TALLEST, Scene, Stack, heights
 from tablesdsl._ir import FREE
@@ -18,11 +19,25 @@ _STATE_DASHES = ("none", "5 3", "2 2", "8 2")
 _MOVED = "#0b62c4"
 
 
+class Box(NamedTuple):
+    """A rectangle of the picture."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def filled(self, fill: str, radius: int = 0) -> str:
+        x, y, width, height = self
+        return f'<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" fill="{fill}"/>'
+
+
 class Drawing(ABC):
     """The geometry of one board, and the parts that are drawn on it."""
 
     _paper, _ink, _caption_ink = "#fff", "#444", "#222"
     _clearance = 0  # left at each end of the arrow of a move
+    _count_size = 12  # of the figure on a tall pile
 
     def __init__(self, scene: Scene, width: int, bottom: int) -> None:
         self._scene, self._width, self._bottom = scene, max(width, 320), bottom
@@ -68,8 +83,19 @@ class Drawing(ABC):
     @abstractmethod
     def _board(self) -> str: ...
 
-    @abstractmethod
-    def _routes(self) -> str: ...
+    def _routes(self) -> str:
+        return ""
+
+    def _stacked(self, x: int, ys: Iterator[int], stacks: tuple[Stack, ...], drawn: list[int]) -> str:
+        """So many pieces of each stack, one on each level. The last has the count, if some are left out."""
+        parts: list[str] = []
+        for stack, height in zip(stacks, drawn, strict=True):
+            own = list(itertools.islice(ys, height))
+            parts += (self._piece(x, y, stack.side, stack.state) for y in own)
+            if height < stack.pieces:
+                ink = INKS[stack.side]
+                parts.append(label(x, own[-1], stack.pieces, ink, bold=True, size=self._count_size))
+        return "".join(parts)
 
     def _piece(self, x: int, y: int, side: int, state: str) -> str:
         disc = f'<circle cx="{x}" cy="{y}" r="{_PIECE / 2 - 0.5}" fill="{FILLS[side]}" stroke="#26221f"/>'
@@ -85,13 +111,11 @@ class Drawing(ABC):
 
     def _key_entries(self) -> list[tuple[str, str]]:
         """Each symbol, with its meaning."""
-        return [
-            *(
-                (f'<circle r="8" fill="{fill}" stroke="#26221f"/>', f"{name}'s steps")
-                for name, fill, _ in zip(PLAYERS, FILLS, self._scene.routes, strict=False)
-            ),
-            *((self._ring(0, 0, state), state.replace("_", " ")) for state in self._scene.states),
+        steps = [
+            (f'<circle r="8" fill="{fill}" stroke="#26221f"/>', f"{name}'s steps")
+            for name, fill, _ in zip(PLAYERS, FILLS, self._scene.routes, strict=False)
         ]
+        return steps + [(self._ring(0, 0, state), state.replace("_", " ")) for state in self._scene.states]
 
     def _key(self) -> tuple[str, int]:
         """The key, and how many lines it takes."""
@@ -166,9 +190,7 @@ class TablesDrawing(Drawing):
             parts.append(label(x, y - way * (_EDGE + _NUMBERS // 2), point, "#444"))
         for place in scene.holdings:
             x, height = self._base(place, 0)[0], self._bottom - 2 * _NUMBERS
-            parts.append(
-                f'<rect x="{x - 19}" y="{_NUMBERS}" width="38" height="{height}" rx="4" fill="#e9e4da"/>'
-            )
+            parts.append(Box(x - 19, _NUMBERS, 38, height).filled("#e9e4da", 4))
             parts.append(label(x, self._bottom - _NUMBERS // 2, place, "#444"))
         return "".join(parts)
 
@@ -176,21 +198,14 @@ class TablesDrawing(Drawing):
         x, y, way = base
         drawn = [min(height, most if len(self._scene.rows) == 1 else TALLEST) for height in heights(stacks)]
         pitch = min(_PIECE, TALLEST * _PIECE // max(sum(drawn), 1))
-        levels, parts = itertools.count(), list[str]()
-        for stack, height in zip(stacks, drawn, strict=True):
-            centres = [y + way * (_PIECE // 2 + 1 + next(levels) * pitch) for _ in range(height)]
-            parts += (self._piece(x, centre, stack.side, stack.state) for centre in centres)
-            if height < stack.pieces:
-                parts.append(label(x, centres[-1], stack.pieces, INKS[stack.side], bold=True))
-        return "".join(parts)
+        return self._stacked(x, itertools.count(y + way * (_PIECE // 2 + 1), way * pitch), stacks, drawn)
 
     def _routes(self) -> str:
         parts = []
         for side, route in enumerate(self._scene.routes):
             shares = ((0.24, 0.62)[side] + 0.2 * (point in route[:step]) for step, point in enumerate(route))
-            stops = [
-                self._along(self._bases[point], share) for point, share in zip(route, shares, strict=True)
-            ]
+            bases = (self._bases[point] for point in route)
+            stops = [self._along(base, share) for base, share in zip(bases, shares, strict=True)]
             path = [*self._bent(route, stops), self._beyond(stops)]
             parts.append(arrow_along(path, FILLS[side], INKS[side]))
             parts += (step_disc(x, y, step, side) for step, (x, y) in enumerate(stops, 1))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tablesdsl._diagrams.drawing import FILLS, INKS, Drawing, arrow_along, label, step_disc
+from tablesdsl._diagrams.drawing import FILLS, INKS, Box, Drawing, arrow_along, label, step_disc
 from tablesdsl._diagrams.scene import PLAYERS, Scene, Stack
 
 SQUARE, EDGE, _TRAY, _CAPTION = 52, 8, 50, 20
@@ -65,20 +65,15 @@ class GridDrawing(Drawing):
         ]
         for place in self._scene.holdings:
             x, height = self._centre(place, 0)[0], self._height - 2 * EDGE
-            parts.append(
-                f'<rect x="{x - 19}" y="{EDGE}" width="38" height="{height}" rx="4" fill="{self._tray}"/>'
-            )
+            parts.append(Box(x - 19, EDGE, 38, height).filled(self._tray, 4))
             parts.append(label(x, self._height + 4, place, self._ink))
         return "".join(parts)
 
     def _square(self, point: int, x: int, y: int) -> str:
-        mark = self._scene.marks.get(point)
-        fill = "#ead9b5" if mark is None else self._tint(mark)
-        sign = (
-            ""
-            if mark is None
-            else f'<g transform="translate({x + SQUARE - 10} {y + 10})">{self._sign(mark)}</g>'
-        )
+        fill, sign = "#ead9b5", ""
+        if (mark := self._scene.marks.get(point)) is not None:
+            fill = self._tint(mark)
+            sign = f'<g transform="translate({x + SQUARE - 10} {y + 10})">{self._sign(mark)}</g>'
         return (
             f'<rect x="{x}" y="{y}" width="{SQUARE}" height="{SQUARE}" fill="{fill}" stroke="#6b4a2f" '
             f'stroke-width="2"/>{label(x + 10, y + 10, point, "#444", size=11)}{sign}'
@@ -97,11 +92,8 @@ class GridDrawing(Drawing):
             (x1, y1), (x2, y2) = stops[-2:] if stops[1:] else ((stops[0][0] - 1, stops[0][1]), stops[0])
             is_across = abs(x2 - x1) >= abs(y2 - y1)
             ahead = 25 if (x2 > x1 if is_across else y2 > y1) else -25
-            parts.append(
-                arrow_along(
-                    [*stops, (x2 + ahead, y2) if is_across else (x2, y2 + ahead)], FILLS[side], INKS[side]
-                )
-            )
+            beyond = (x2 + ahead, y2) if is_across else (x2, y2 + ahead)
+            parts.append(arrow_along([*stops, beyond], FILLS[side], INKS[side]))
             parts += (step_disc(x, y, step, side) for step, (x, y) in enumerate(stops, 1))
         return "".join(parts)
 

@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from tablesdsl._diagrams.scene import Scene, state_scene
 from tablesdsl._diagrams.svg import draw_svg
 from tablesdsl._diagrams.text import draw_text
-from tablesdsl._game import game_of, rules_of, state_of
+from tablesdsl._game import Outcome, Position, game_of, rules_of, state_of
 from tablesdsl._text import listing
-
-if TYPE_CHECKING:
-    from tablesdsl._game import Outcome, Position
 
 
 def position_scene(position: Position) -> Scene:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -53,16 +53,14 @@ class Scene:
 
     def describe(self) -> str:
         """The position in words, for those who cannot see the picture."""
-        sides = [
-            ", ".join(
-                describe_stack(stack, place)
-                for place, stacks in self.stacks.items()
-                for stack in stacks
-                if stack.side == side
-            )
-            for side in (0, 1)
-        ]
-        return " ".join(f"{name}: {held}." for name, held in zip(PLAYERS, sides, strict=True) if held)
+        return " ".join(f"{line}." for line in self.held_on(self.stacks))
+
+    def held_on(self, places: Collection[int | str]) -> Iterator[str]:
+        """A line for each player who has pieces in these places."""
+        for side, name in enumerate(PLAYERS):
+            stacks = ((stack, place) for place in places for stack in self.stacks.get(place, ()))
+            if held := [describe_stack(stack, place) for stack, place in stacks if stack.side == side]:
+                yield f"{name}: {', '.join(held)}"
 
 
 def describe_stack(stack: Stack, place: int | str) -> str:

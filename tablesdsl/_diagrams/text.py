@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
-from tablesdsl._diagrams.scene import HOLDINGS, PLAYERS, Scene, Stack, describe_stack, heights
+from tablesdsl._diagrams.scene import HOLDINGS, PLAYERS, Scene, Stack, heights
 from tablesdsl._ir import FREE
 
 _MARKS = "*+^~!%&"  # one for each state that a piece can be in, other than free
@@ -14,15 +14,16 @@ _CELL = 4
 
 
 def draw_text(scene: Scene) -> str:
-    if scene.is_grid:
-        return "\n".join(line.rstrip() for line in [*_grids(scene), *_legend(scene)])
-    lines: list[str] = []
+    lines = _grids(scene) if scene.is_grid else _rows(scene)
+    return "\n".join(line.rstrip() for line in [*lines, *_legend(scene)])
+
+
+def _rows(scene: Scene) -> Iterator[str]:
     for index, row in enumerate(scene.rows):
         if scene.routes:
-            lines += [""] * bool(index) + _route_row(scene, row)
+            yield from [""] * bool(index) + _route_row(scene, row)
         else:
-            lines += _row(scene, index)
-    return "\n".join(line.rstrip() for line in [*lines, *_legend(scene)])
+            yield from _row(scene, index)
 
 
 def _line(scene: Scene, row: tuple[int | None, ...], cell: Callable[[int], object], edge: str) -> str:
@@ -75,42 +76,39 @@ def _route_row(scene: Scene, row: tuple[int | None, ...]) -> list[str]:
     return lines
 
 
-def _grids(scene: Scene) -> list[str]:
+def _grids(scene: Scene) -> Iterator[str]:
     """The board with its pieces; or one for each route, with the steps in their place."""
     if not scene.routes:
-        return _grid(scene, {p: [_pile(scene, s) for s in held] for p, held in scene.stacks.items()})
-    steps: list[dict[int | str, list[str]]] = [{}, {}]
-    for side, route in enumerate(scene.routes):
+        yield from _grid(scene, {p: [_pile(scene, s) for s in held] for p, held in scene.stacks.items()})
+        return
+    steps: dict[str, dict[int | str, list[str]]] = {name: {} for name in PLAYERS}
+    for name, route in zip(PLAYERS, scene.routes, strict=True):
         for step, point in enumerate(route, 1):
-            steps[side].setdefault(point, []).append(f"({step})")
+            steps[name].setdefault(point, []).append(f"({step})")
     if not scene.routes_cross:
-        return ["Each player's steps, in brackets:", *_grid(scene, steps[0] | steps[1])]
-    return [
-        line
-        for name, own in zip(PLAYERS, steps, strict=True)
-        for line in (f"{name}'s steps, in brackets:", *_grid(scene, own))
-    ]
+        steps = {"Each player": steps["White"] | steps["Black"]}
+    for name, own in steps.items():
+        yield f"{name}'s steps, in brackets:"
+        yield from _grid(scene, own)
 
 
 def _pile(scene: Scene, stack: Stack) -> str:
     return f"{stack.pieces if stack.pieces > 1 else ''}{PLAYERS[stack.side][0]}{_mark(scene, stack.state)}"
 
 
-def _grid(scene: Scene, contents: Mapping[int | str, list[str]]) -> list[str]:
+def _grid(scene: Scene, contents: Mapping[int | str, list[str]]) -> Iterator[str]:
     """Each square has its number and its mark, and below them a line for each thing on it."""
-    width, blank = len(scene.rows[0]), (None,) * len(scene.rows[0])
-    lines = []
+    blank = (None,) * len(scene.rows[0])
     for above, row in itertools.pairwise([blank, *scene.rows, blank]):
         edges = [bool(upper or lower) for upper, lower in zip(above, row, strict=True)]
-        lines.append(_ruled(["-" * _CELL if edge else None for edge in edges], "+"))
+        yield _ruled(["-" * _CELL if edge else None for edge in edges], "+")
         if row is blank:
             break
-        lines.append(_ruled([f"{p:<3}{_sign(scene, p)}" if p else None for p in row], "|"))
-        held = [contents.get(row[column] or 0, []) for column in range(width)]
+        yield _ruled([f"{p:<3}{_sign(scene, p)}" if p else None for p in row], "|")
+        held = [contents.get(point or 0, []) for point in row]
         for level in range(max(1, *map(len, held))):
             cells = ("".join(things[level : level + 1]).center(_CELL) for things in held)
-            lines.append(_ruled([cell if p else None for p, cell in zip(row, cells, strict=True)], "|"))
-    return lines
+            yield _ruled([cell if p else None for p, cell in zip(row, cells, strict=True)], "|")
 
 
 def _ruled(cells: list[str | None], edge: str) -> str:
@@ -124,19 +122,9 @@ def _sign(scene: Scene, point: int) -> str:
     return _SIGNS[min(kinds.index(scene.marks[point]), len(_SIGNS) - 1)] if point in scene.marks else " "
 
 
-def _legend(scene: Scene) -> list[str]:
-    signs = dict.fromkeys(f"{_sign(scene, point)} {name}" for point, name in scene.marks.items())
-    lines = ["   ".join(signs)] * bool(signs)
-    for side, name in enumerate(PLAYERS):
-        held = [
-            describe_stack(stack, place)
-            for place in HOLDINGS
-            for stack in scene.stacks.get(place, ())
-            if stack.side == side
-        ]
-        if held:
-            lines.append(f"{name}: {', '.join(held)}")
+def _legend(scene: Scene) -> Iterator[str]:
+    if signs := dict.fromkeys(f"{_sign(scene, point)} {name}" for point, name in scene.marks.items()):
+        yield "   ".join(signs)
+    yield from scene.held_on(HOLDINGS)
     shown = {stack.state for stacks in scene.stacks.values() for stack in stacks}
-    return lines + [
-        f"{_mark(scene, name)} {name.replace('_', ' ')}" for name in scene.states if name in shown
-    ]
+    yield from (f"{_mark(scene, name)} {name.replace('_', ' ')}" for name in scene.states if name in shown)

@@ -5,9 +5,8 @@ from __future__ import annotations
 import itertools
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
-from tablesdsl._diagrams.drawing import INKS, Drawing, label
+from tablesdsl._diagrams.drawing import INKS, Box, Drawing, label
 from tablesdsl._diagrams.grid import EDGE, SQUARE, GridDrawing
 from tablesdsl._diagrams.scene import TALLEST, Scene, Stack, heights
 from tablesdsl._ir import FREE
@@ -27,24 +26,11 @@ _PIPS = {
 }
 
 
-class Box(NamedTuple):
-    """A rectangle of the picture."""
-
-    x: int
-    y: int
-    width: int
-    height: int
-
-    def filled(self, fill: str, radius: int = 0) -> str:
-        x, y, width, height = self
-        return f'<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" fill="{fill}"/>'
-
-
 class WoodenDrawing(Drawing):
     """A board to play on. It brings its own background, so it suits a light page and a dark one."""
 
     _paper, _ink, _caption_ink = _CASE, _INLAY, _INLAY
-    _radius, _clearance = _RADIUS, 10
+    _radius, _clearance, _count_size = _RADIUS, 10, 14
 
     @abstractmethod
     def box(self, place: int | str, side: int) -> Box:
@@ -85,13 +71,11 @@ class WoodenTables(WoodenDrawing):
             self._panels.append((sum(self._panels[-1]) + _FRAME, self._depth))
         for index, row in enumerate(rows):
             top, height = self._panels[max(index - 1, 0)]
-            y = top if scene.hangs(index) else top + height - self._depth
+            hangs = scene.hangs(index)
+            y = top if hangs else top + height - self._depth
             for column, point in enumerate(row):
                 if point:
-                    self._columns[point] = (
-                        Box(self._left(column), y, _COLUMN, self._depth),
-                        scene.hangs(index),
-                    )
+                    self._columns[point] = Box(self._left(column), y, _COLUMN, self._depth), hangs
         self._has_bar = len(rows[0]) == 2 * scene.table
         self._trays = {"hand": _RIM} if "hand" in scene.holdings else {}
         x = self._left(len(rows[0]) - 1) + _COLUMN + _RIM
@@ -135,9 +119,8 @@ class WoodenTables(WoodenDrawing):
 
     def _board(self) -> str:
         scene, parts = self._scene, [_grain(Box(0, 0, self._width, self._bottom), "#2e1a0c")]
-        for (top, height), first in itertools.product(
-            self._panels, range(0, len(scene.rows[0]), scene.table)
-        ):
+        tables = range(0, len(scene.rows[0]), scene.table)
+        for (top, height), first in itertools.product(self._panels, tables):
             field = Box(self._left(first), top, scene.table * _COLUMN, height)
             parts += (_sunk(field, _FIELD), _grain(field, "#9a6f3a"))
             if first:
@@ -156,18 +139,10 @@ class WoodenTables(WoodenDrawing):
         return "".join(parts)
 
     def _pile(self, box: Box, hangs: bool, stacks: tuple[Stack, ...]) -> str:
-        drawn, x = heights(stacks), box.x + _COLUMN // 2
+        drawn = heights(stacks)
         pitch = min(2 * _RADIUS, (box.height - 2 * _RADIUS) // max(sum(drawn) - 1, 1))
-        levels, parts = itertools.count(_RADIUS, pitch), list[str]()
-        for stack, height in zip(stacks, drawn, strict=True):
-            ys = [box.y + (up if hangs else box.height - up) for up in itertools.islice(levels, height)]
-            parts += (self._piece(x, y, stack.side, stack.state) for y in ys)
-            if height < stack.pieces:
-                parts.append(label(x, ys[-1], stack.pieces, INKS[stack.side], bold=True, size=14))
-        return "".join(parts)
-
-    def _routes(self) -> str:
-        return ""
+        ys = (box.y + (up if hangs else box.height - up) for up in itertools.count(_RADIUS, pitch))
+        return self._stacked(box.x + _COLUMN // 2, ys, stacks, drawn)
 
 
 class WoodenGrid(WoodenDrawing, GridDrawing):
