@@ -22,7 +22,7 @@ from tablesdsl import Game, Position, TablesError
 from tablesdsl._diagrams import state_scene, throw_words
 from tablesdsl._english import sentence
 from tablesdsl._examples import pile_words
-from tablesdsl._game import engine_of, game_of, read_throw, rules_of, set_pieces, side_of, state_of
+from tablesdsl._game import engine_of, game_of, read_piles, read_throw, rules_of, side_of, state_of
 from tablesdsl._ir import COLOURS, FREE, SecondPass, SlotPlace, on_board
 
 _MOVE, _REMOVE = "Move a piece", "Take a piece away"
@@ -186,9 +186,7 @@ class SettingUp:
         return self._game.position(self._table(), self._mover, self._vars)
 
     def _picture(self) -> Picture:
-        engine = engine_of(self._game)
-        state = engine.start(0)
-        set_pieces(engine, state, self._table())
+        state = engine_of(self._game).start(0, read_piles(self._rules, self._table()))
         picture = Picture(state_scene(self._rules, state))
         picture.add_dice(self._game, self._dice, side_of(self._mover), ())
         return picture

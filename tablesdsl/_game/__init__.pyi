@@ -23,7 +23,7 @@ from .loading import (
     parse as parse,
 )
 from .moves import Move as Move, Play as Play, make_move as make_move
-from .placing import read_throw as read_throw, set_pieces as set_pieces, side_of as side_of
+from .placing import read_piles as read_piles, read_throw as read_throw, side_of as side_of
 from .position import Outcome as Outcome, Position as Position
 from .refusals import (
     NO_PIECE as NO_PIECE,

@@ -81,9 +81,8 @@ class Game:
     def moves(self, position: Position) -> list[Move]:
         """The legal next moves; none if the numbers pending cannot be played."""
         state = self._ready(self._state_of(position))
-        return list(
-            dict.fromkeys(make_move(self._engine, state.copy(), a) for a in self._engine.legal(state))
-        )
+        moves = (make_move(self._engine, state.copy(), action) for action in self._engine.legal(state))
+        return list(dict.fromkeys(moves))
 
     def apply(self, position: Position, move: Move | tuple[int | str, int | str, int]) -> Position:
         """The position after a move, or a (source, target, die). What then cannot be played is given up.
@@ -154,8 +153,7 @@ class Game:
         pending: Iterable[int] | None,
         dice: Iterable[int] | None = None,
     ) -> State:
-        state = self._engine.start(placing.side_of(mover))
-        placing.set_pieces(self._engine, state, pieces)
+        state = self._engine.start(placing.side_of(mover), placing.read_piles(self._rules, pieces))
         self._possible.check(state)
         placing.set_counters(self._rules, state, {} if vars is None else vars)
         placing.set_pending(self._rules, state, () if pending is None else pending, dice)
@@ -171,15 +169,11 @@ class Game:
             raise PositionError("this position is from another game, and that game is over.")
         names = {counter.name for counter in self._rules.counters}
         shared = {who: {n: v for n, v in held.items() if n in names} for who, held in position.vars.items()}
-        tokens = position._state.tokens
-        if any(
-            t.left and (t.group != position._state.group or t.optional or t.namer or t.label) for t in tokens
-        ):
+        theirs = position._state
+        waiting = (token for token in theirs.tokens if token.left)
+        if any(t.group != theirs.group or t.optional or t.namer or t.label for t in waiting):
             raise PositionError("this position is from another game, in the middle of a special throw.")
-        state, theirs = (
-            self._placed(position.to_dict(), position.mover, shared, position.pending),
-            position._state,
-        )
+        state = self._placed(position.to_dict(), position.mover, shared, position.pending)
         # Numbers that have passed to the opponent must not make the opponent the thrower.
         state.thrower, state.decider, state.passed = theirs.thrower, theirs.decider, theirs.passed
         return state

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from tablesdsl._game.position import Outcome, Position
-from tablesdsl._reference import DECLINING, NAMING, Action, Engine, EvalContext, State
+from tablesdsl._reference import DECLINING, NAMING, Action, Engine, State
 
 
 @dataclass(frozen=True)
@@ -56,11 +56,8 @@ def make_move(engine: Engine, state: State, action: Action) -> Move:
         if action.rule == NAMING:
             return Move(None, None, action.source, kind="name")
         return Move(None, None, token.value, kind="decline")
-    way = engine.moves.ways[action.rule]
-    m = EvalContext(state, state.mover, die=token.value, label=token.label)
-    places = way.aim(m, action.source)
-    assert places
-    pieces, rules = way.carried(m, places[0]), engine.rules
-    step = m.source if len(rules.board.slots_on[m.mover][places[0]]) > 1 else None
+    way, m, start, end = engine.moves.aimed(state, action)
+    pieces, rules = way.carried(m, start), engine.rules
+    step = m.source if len(rules.board.slots_on[m.mover][start]) > 1 else None
     hit = engine.apply(state, action) > 0
-    return Move(*places, token.value, hit, "move", way.move.rule, rules.labels[token.label], pieces, step)
+    return Move(start, end, token.value, hit, "move", way.move.rule, rules.labels[token.label], pieces, step)

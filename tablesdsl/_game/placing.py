@@ -8,8 +8,8 @@ from typing import Any
 
 from tablesdsl import _limits
 from tablesdsl._errors import PositionError
-from tablesdsl._ir import COLOURS, FREE, GiveNumbers, Rules
-from tablesdsl._reference import Engine, Phase, State, Token, add_token
+from tablesdsl._ir import COLOURS, FREE, GiveNumbers, Rules, SlotPlace
+from tablesdsl._reference import Phase, Piles, State, Token, add_token
 from tablesdsl._text import listing, suggestion
 
 
@@ -33,20 +33,17 @@ def read_throw(rules: Rules, dice: Iterable[int]) -> tuple[int, ...]:
     return tuple(sorted(faces, reverse=True))
 
 
-def set_pieces(engine: Engine, state: State, pieces: Mapping[str, Mapping[Any, Any]]) -> None:
-    state.counts = [0] * len(state.counts)
+def read_piles(rules: Rules, pieces: Mapping[str, Mapping[Any, Any]]) -> Piles:
     for colour, places in _table(pieces, "a position").items():
         side = side_of(colour)
         for place, count in _table(places, f"{colour}'s pieces").items():
             if not isinstance(count, Mapping):
-                _put(engine, state, side, FREE, place, count)
-            elif place in engine.rules.states:
-                for inner, held in count.items():
-                    _put(engine, state, side, place, inner, held)
+                yield _pile(rules, side, FREE, place, count)
+            elif place in rules.states:
+                yield from (_pile(rules, side, place, inner, held) for inner, held in count.items())
             elif any(count.values()):
-                raise PositionError(
-                    f"no piece of this game can be {place!r}.{suggestion(str(place), engine.rules.states)}"
-                )
+                near = suggestion(str(place), rules.states)
+                raise PositionError(f"no piece of this game can be {place!r}.{near}")
 
 
 def set_counters(rules: Rules, state: State, values: Mapping[str, Mapping[str, int]]) -> None:
@@ -81,18 +78,17 @@ def set_pending(rules: Rules, state: State, pending: Iterable[int], dice: Iterab
     state.phase = Phase.PLAY
 
 
-def _put(engine: Engine, state: State, side: int, name: str, place: object, count: object) -> None:
-    slots = {str(known): slot for known, slot in engine.rules.board.slot_of[side].items()}
+def _pile(
+    rules: Rules, side: int, name: str, place: object, count: object
+) -> tuple[int, str, SlotPlace, int]:
+    known = {str(one): one for one in rules.board.places[side]}
     held = _checked_int(count, f"the count on {place}", 0, 2 * _limits.PIECES)
-    if str(place) in slots:
-        state.counts[engine.evaluator.index(side, name, slots[str(place)])] += held
-    else:
-        places = f"points 1 to {engine.rules.board.points}, 'bar', 'off' and 'hand'"
-        places += "".join(f"; also {known!r}" for known in slots if known == "out")
-        places += "; a point that this side passes twice is also as in '12 again'" * (
-            engine.rules.board.passes > 1
-        )
+    if str(place) not in known:
+        places = f"points 1 to {rules.board.points}, 'bar', 'off' and 'hand'"
+        places += "; also 'out'" * rules.board.has_out
+        places += "; a point that this side passes twice is also as in '12 again'" * (rules.board.passes > 1)
         raise PositionError(f"there is no place {place!r}: this game has {places}.")
+    return side, name, known[str(place)], held
 
 
 def _table(value: object, what: str) -> Mapping[Any, Any]:

@@ -21,11 +21,9 @@ class Outcome:
     score: int
 
     def __str__(self) -> str:
-        return (
-            f"{self.winner} wins {self.score} by {self.ending}"
-            if self.winner
-            else f"no winner ({self.ending})"
-        )
+        if self.winner:
+            return f"{self.winner} wins {self.score} by {self.ending}"
+        return f"no winner ({self.ending})"
 
 
 class Position:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from tablesdsl._errors import PositionError
 from tablesdsl._ir import COLOURS, Transfer, expressions as x, held_states, on_board
-from tablesdsl._reference import Engine, EvalContext, Phase, State, landings
+from tablesdsl._reference import Engine, State, landings
 
 
 class Possible:
@@ -16,6 +16,7 @@ class Possible:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._rules = engine.rules
+        self._count = engine.evaluator.held
         self._start = engine.start(0)
         self._points = range(1, engine.rules.board.points + 1)
 
@@ -32,7 +33,8 @@ class Possible:
                         raise PositionError(
                             f"{colour}'s piece on {place} is {name}, but no enemy piece is on it."
                         )
-        if not self._has_pieces_in_play(state) and all(self._has_ended(state, side) for side in (0, 1)):
+        are_all_off = sum(state.counts) == self._count(state, 0, "off") + self._count(state, 1, "off")
+        if are_all_off and all(self._engine.has_ended(state, side) for side in (0, 1)):
             raise PositionError(
                 "both sides have borne off every piece, and the game ends when the first does."
             )
@@ -41,18 +43,6 @@ class Possible:
             raise PositionError(
                 f"both sides have pieces on point {shared[0]}, which these rules never allow."
             )
-
-    def _count(self, state: State, side: int, place: int | str, name: str = x.FREE) -> int:
-        row = self._engine.evaluator.index(side, name)
-        return sum(state.counts[row + slot] for slot in self._rules.board.slots_on[side].get(place, ()))
-
-    def _has_pieces_in_play(self, state: State) -> bool:
-        return sum(state.counts) > self._count(state, 0, "off") + self._count(state, 1, "off")
-
-    def _has_ended(self, state: State, side: int) -> bool:
-        judged = state.copy()
-        self._engine.judge(EvalContext(judged, side), "move")
-        return judged.phase is Phase.OVER
 
     def _check_totals(self, state: State) -> None:
         half = len(state.counts) // 2
@@ -74,14 +64,9 @@ class Possible:
             for shift in rules.shifts
             if shift.destination != shift.origin
         )
-        return [
-            {
-                *(self._points if strays else route),
-                *rules.holdings,
-                *(on_board(pile.place) for pile in setup.piles),
-            }
-            for route, setup in zip(rules.board.routes, rules.setups, strict=True)
-        ]
+        set_out = [{on_board(pile.place) for pile in setup.piles} for setup in rules.setups]
+        points = (self._points, self._points) if strays else rules.board.routes
+        return [{*points[side], *rules.holdings, *set_out[side]} for side in (0, 1)]
 
     @cached_property
     def _held_down(self) -> set[str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from tablesdsl._errors import IllegalMoveError
 from tablesdsl._game.moves import Move, make_move
 from tablesdsl._ir import COLOURS, Duty, GiveNumbers, NamingDuty, TurnBan, walk
-from tablesdsl._reference import Action, Engine, EvalContext, Phase, PreparedMove, State, Token
+from tablesdsl._reference import Action, Engine, EvalContext, Phase, PreparedMove, State, Token, spending
 from tablesdsl._text import listing
 
 NO_PIECE = "has no piece there"
@@ -37,10 +37,8 @@ def reason_against(engine: Engine, state: State, move: Move) -> tuple[str, str |
     for action in engine.candidates(state):
         if is_meant(move, make_move(engine, state.copy(), action)):
             rule = filtering_rule(engine, state, action)
-            return (
-                f"the rule '{rule}' allows no play that begins so{_already_broken(engine, state, rule)}",
-                rule,
-            )
+            remark = _already_broken(engine, state, rule)
+            return f"the rule '{rule}' allows no play that begins so{remark}", rule
     if move.kind != "move":
         return f"there is no such number to {move.kind} now", None
     waiting = [token for token in state.tokens if token.left]
@@ -49,9 +47,7 @@ def reason_against(engine: Engine, state: State, move: Move) -> tuple[str, str |
         return "a number must be named first", None
     for token in in_hand:
         if token.value == move.die:
-            return _forbidding_rule(
-                engine, EvalContext(state, state.mover, die=move.die, label=token.label), move
-            )
+            return _forbidding_rule(engine, spending(state, token), move)
     numbers = listing(dict.fromkeys(token.value for token in in_hand), "or")
     if any(token.value == move.die for token in waiting):
         rule = _ordering_rule(engine, state)
@@ -98,7 +94,7 @@ def prohibitions(engine: Engine, state: State, move: Move) -> Iterator[str]:
     """Every rule that forbids the single move, where `refusal` names only the first."""
     for token in state.tokens:
         if token.left and token.value == move.die:
-            m = EvalContext(state, state.mover, die=move.die, label=token.label)
+            m = spending(state, token)
             for way in _ways_to(engine, m, move):
                 yield from (rule for rule, forbidden in way.forbids if forbidden(m))
 
@@ -123,25 +119,16 @@ def _forbidding_rule(engine: Engine, m: EvalContext, move: Move) -> tuple[str, s
                 return f"the rule '{rule}' forbids it", rule
         for avoid, holds in way.avoids.items():
             if holds(m):
-                return (
-                    f"the rule '{avoid.rule}' allows it only where that number has no other move",
-                    avoid.rule,
-                )
+                rule = avoid.rule
+                return f"the rule '{rule}' allows it only where that number has no other move", rule
     if unmet:
         return f"the rule '{unmet}' does not allow it here", unmet
-    colour = COLOURS[m.mover]
-    slots = {str(place): slots for place, slots in engine.rules.board.slots_on[m.mover].items()}
-    if str(move.source) not in slots:
+    place = {str(place): place for place in engine.rules.board.slots_on[m.mover]}.get(str(move.source))
+    if place is None:
         return f"the board has no place {move.source}", None
-    held = [
-        name
-        for name in engine.rules.states
-        if any(
-            m.state.counts[engine.evaluator.index(m.mover, name, slot)] for slot in slots[str(move.source)]
-        )
-    ]
+    held = [name for name in engine.rules.states if engine.evaluator.held(m.state, m.mover, place, name)]
     if not held:
-        return f"{colour} {NO_PIECE}", None
+        return f"{COLOURS[m.mover]} {NO_PIECE}", None
     if all(way.move.pieces.state not in held for way in engine.moves.ways):
         return f"that piece is {held[0]}", engine.rules.rule_that_makes(held[0])
     return f"no rule takes a piece from {move.source} to {move.target} with that number", None

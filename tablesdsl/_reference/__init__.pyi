@@ -3,7 +3,13 @@ from .effects import (
     THROW_TOO_LARGE as THROW_TOO_LARGE,
     add_token as add_token,
 )
-from .expressions import EvalContext as EvalContext, Evaluator as Evaluator, Function as Function
+from .expressions import (
+    EvalContext as EvalContext,
+    Evaluator as Evaluator,
+    Function as Function,
+    Piles as Piles,
+    spending as spending,
+)
 from .moves import PreparedMove as PreparedMove
 from .opening import Start as Start, starts as starts
 from .plays import SEARCH_TOO_LARGE as SEARCH_TOO_LARGE, Engine as Engine

@@ -54,11 +54,9 @@ class Effects:
     def __init__(self, rules: Rules, evaluator: Evaluator) -> None:
         self._rules = rules
         self._evaluator = evaluator
-        self.start_counts = [0] * evaluator.index(2, x.FREE)
-        for side, setup in enumerate(rules.setups):
-            for pile in setup.piles:
-                slot = rules.board.slot_of[side][pile.place]
-                self.start_counts[evaluator.index(side, pile.state, slot)] += pile.count
+        self.start_counts = evaluator.counts(
+            (side, pile.state, pile.place, pile.count) for side in (0, 1) for pile in rules.setups[side].piles
+        )
 
     def of(self, effects: Iterable[e.Effect]) -> Procedure:
         procedures = [self._one(effect) for effect in effects]
@@ -95,11 +93,8 @@ class Effects:
         assert_never(effect)
 
     def _loop(self, effect: e.Loop) -> Procedure:
-        first, last, body = (
-            self._evaluator.of(effect.first),
-            self._evaluator.of(effect.last),
-            self.of(effect.body),
-        )
+        first, last = self._evaluator.of(effect.first), self._evaluator.of(effect.last)
+        body = self.of(effect.body)
 
         def loop(m: EvalContext) -> None:
             for value in range(first(m), last(m) + 1):
@@ -143,12 +138,11 @@ class Effects:
             wanted = [(value, namer, times(m)) for values, times in items for value, namer in values(m)]
             if effect.sequence == "instead":
                 state.tokens = ()
-            last = state.tokens[-1] if state.tokens else None
-            joins = last is None or effect.sequence == "also"
-            group = (last.group if last else 0) + (not joins)
-            in_any_case = (
-                (last is not None and last.in_any_case) if joins else effect.sequence == "afterwards"
-            )
+            group, in_any_case = 0, False
+            if state.tokens and effect.sequence == "also":
+                group, in_any_case = state.tokens[-1].group, state.tokens[-1].in_any_case
+            elif state.tokens:
+                group, in_any_case = state.tokens[-1].group + 1, effect.sequence == "afterwards"
             for value, namer, times in wanted:
                 add_token(state, Token(value, times, group, effect.optional, in_any_case, namer, label))
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias, assert_never
 
-from tablesdsl._ir import ARITHMETIC, COMPARISONS, MoveRule, Rules, expressions as x
-from tablesdsl._reference.state import State
+from tablesdsl._ir import ARITHMETIC, COMPARISONS, MoveRule, Rules, SlotPlace, expressions as x
+from tablesdsl._reference.state import State, Token
 
 
 @dataclass(slots=True)
@@ -28,7 +28,13 @@ class EvalContext:
         return 1 - self.mover if side is x.Side.ENEMY else self.mover
 
 
+def spending(state: State, token: Token) -> EvalContext:
+    """The context in which the mover plays one of a token's numbers."""
+    return EvalContext(state, state.mover, die=token.value, label=token.label)
+
+
 Function: TypeAlias = Callable[[EvalContext], int]
+Piles: TypeAlias = Iterable[tuple[int, str, SlotPlace, int]]  # each with its side, state, place and size
 
 _FACTS: dict[x.Known, Function] = {
     x.Known.SOURCE: lambda m: m.source,
@@ -70,6 +76,17 @@ class Evaluator:
         """Where a count is in `State.counts`."""
         return (side * len(self._rules.states) + self._rules.states.index(state)) * self._board.slots + slot
 
+    def counts(self, piles: Piles) -> list[int]:
+        counts = [0] * self.index(2, x.FREE)
+        for side, state, place, size in piles:
+            counts[self.index(side, state, self._board.slot_of[side][place])] += size
+        return counts
+
+    def held(self, state: State, side: int, place: int | str, name: str = x.FREE) -> int:
+        """How many pieces in the state `name` a side has in a zone, or on either pass of a point."""
+        row = self.index(side, name)
+        return sum(state.counts[row + slot] for slot in self._board.slots_on[side].get(place, ()))
+
     def counter_index(self, value: x.CounterValue) -> Function:
         base, side = 2 * self._rules.counters.index(value.counter), value.side
         return lambda m: base + (0 if side is x.Side.BOTH else m.side(side))
@@ -90,7 +107,7 @@ class Evaluator:
         point, slot_of = self.place(place), self._board.slot_of
         return lambda m: None if (p := point(m)) is None else slot_of[m.side(side)][p]
 
-    def number_in(self, frame: x.Frame, mover: int, point: int | str | None) -> int:
+    def _number_in(self, frame: x.Frame, mover: int, point: int | str | None) -> int:
         numbering = self._numberings[frame][mover]
         return numbering.index(point) + 1 if point in numbering else 0
 
@@ -139,7 +156,7 @@ class Evaluator:
                 return lambda m: self._can_play(m.state, m.side(side), ability, pips(m) if pips else None)
             case x.Renumbered(spot, frame):
                 point = self.place(spot)  # of two passes, this gives the first
-                return lambda m: self.number_in(frame, m.mover, point(m))
+                return lambda m: self._number_in(frame, m.mover, point(m))
             case x.Within(spot, stretch) if spot.frame is stretch.frame:
                 at, numbers = self.of(spot.at), self._numbers(stretch)
                 return lambda m: at(m) in numbers(m)
@@ -178,11 +195,8 @@ class Evaluator:
         if stretch.gaps:
             listed = stretch.listed()
             return lambda m: listed
-        first, last, size = (
-            self.of(stretch.first),
-            self.of(stretch.last),
-            len(self._numberings[stretch.frame][0]),
-        )
+        first, last = self.of(stretch.first), self.of(stretch.last)
+        size = len(self._numberings[stretch.frame][0])
         return lambda m: range(max(first(m), 1), min(last(m), size) + 1)
 
     def _points(self, stretch: x.Stretch) -> Callable[[EvalContext], set[int]]:
@@ -225,10 +239,8 @@ class Evaluator:
 
     def _by_slot(self, state: State, side: int) -> list[int]:
         starts = (self.index(side, name) for name in self._rules.states)
-        return [
-            sum(column)
-            for column in zip(*(state.counts[i : i + self._board.slots] for i in starts), strict=True)
-        ]
+        rows = (state.counts[start : start + self._board.slots] for start in starts)
+        return [sum(column) for column in zip(*rows, strict=True)]
 
     def _end_piece(self, state: State, side: int, foremost: bool) -> int:
         off = self._board.off_slot

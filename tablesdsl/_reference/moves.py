@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from tablesdsl import _limits
 from tablesdsl._ir import Forbid, MoveRule, Rules, expressions as x
 from tablesdsl._reference.effects import Effects
-from tablesdsl._reference.expressions import EvalContext, Evaluator
-from tablesdsl._reference.state import State
+from tablesdsl._reference.expressions import EvalContext, Evaluator, spending
+from tablesdsl._reference.state import Action, State
 
 
 class PreparedMove:
@@ -57,10 +57,8 @@ class PreparedMove:
 
     def slot_left(self, m: EvalContext, start: int | str) -> int | None:
         """The slot of the piece to be moved: its step if that is named, or else the first that has one."""
-        row, pieces = self._effects.row(m, self.move.pieces), self.move.pieces
-        for slot in (
-            (m.source,) if self._leaves_its_step else self._board.slots_on[m.side(pieces.side)][start]
-        ):
+        row, side = self._effects.row(m, self.move.pieces), m.side(self.move.pieces.side)
+        for slot in (m.source,) if self._leaves_its_step else self._board.slots_on[side][start]:
             if m.state.counts[row + slot]:
                 return slot
         return None
@@ -108,6 +106,13 @@ class Moves:
             for index, counter in enumerate(rules.counters)
             if counter.lifetime == "turn"
         ]
+
+    def aimed(self, state: State, action: Action) -> tuple[PreparedMove, EvalContext, int | str, int | str]:
+        """The rule of a move that is open, a context with the move in it, and its two places."""
+        way, m = self.ways[action.rule], spending(state, state.tokens[action.token])
+        places = way.aim(m, action.source)
+        assert places
+        return way, m, *places
 
     def with_number(self, m: EvalContext) -> Iterator[tuple[int, int]]:
         """The move rule and the source of each move that `m.die` allows."""

@@ -51,9 +51,8 @@ class Engine(Turns):
         if not self._is_filtered(state, actions):
             return True
         self._forget_costs()
-        return self._least_cost(self.after(state, action, judge=False), None) == 0 or action in self.legal(
-            state
-        )
+        cost = self._least_cost(self.after(state, action, judge=False), None)
+        return cost == 0 or action in self.legal(state)
 
     def give_up(self, state: State) -> None:
         """Goes on from a state in which nothing is legal."""
@@ -141,13 +140,9 @@ class Engine(Turns):
             self._costs = {}
 
     def _is_filtered(self, state: State, actions: list[Action]) -> bool:
-        if state.left == 1 and not self._has_bans:
+        if not actions or (state.left == 1 and not self._has_bans):
             return False  # whichever is taken, every duty is met
-        return (
-            bool(actions)
-            and self.rules.filters_plays
-            and (actions[0].rule != NAMING or self._naming_is_bound)
-        )
+        return self.rules.filters_plays and (actions[0].rule != NAMING or self._naming_is_bound)
 
     def _least_cost(self, state: State, ignored: str | None) -> int:
         """The cost of the best play from here. The search stops at a number that is still to be named."""
@@ -157,13 +152,10 @@ class Engine(Turns):
         if len(self._costs) > _limits.SEARCH_STATES:
             raise LimitError(SEARCH_TOO_LARGE)
         actions = self.candidates(state)
-        if not actions:
-            skipped = self.skip(state, ignored)
-            least = (
-                self.stop_cost(state, ignored)
-                if skipped is None
-                else skipped + self._least_cost(state, ignored)
-            )
+        if not actions and (skipped := self.skip(state, ignored)) is not None:
+            least = skipped + self._least_cost(state, ignored)
+        elif not actions:
+            least = self.stop_cost(state, ignored)
         elif actions[0].rule == NAMING or (state.left == 1 and not self._has_bans):
             least = 0
         else:

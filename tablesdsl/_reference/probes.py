@@ -29,14 +29,11 @@ def landings(
     sources += [
         (zone, step) for zone in ("bar", "hand") if zone in rules.holdings and step in rules.face_values
     ]
+    others = [(owner, FREE, place, count) for (owner, place), count in standing.items()]
     for flags in (0, 1) if any(counter.is_flag for counter in rules.counters) else (0,):
         for source, number in sources:
-            state = engine.start(side)
-            state.counts = [0] * len(state.counts)
+            state = engine.start(side, [*others, (side, FREE, source, 1)])
             state.counters = [flags if c.is_flag else c.initial for c in rules.counters for _ in COLOURS]
-            for (owner, place), count in standing.items():
-                state.counts[count_index(engine, owner, place)] = count
-            state.counts[count_index(engine, side, source)] += 1
             state.phase, state.tokens = Phase.PLAY, (Token(number, 1, 0),)
             try:
                 yield from (engine.after(state, action, judge=False) for action in engine.candidates(state))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tablesdsl import _limits
 from tablesdsl._ir import Rules, clauses as c, expressions as x
 from tablesdsl._reference.effects import add_token, in_range, lose, set_token
-from tablesdsl._reference.expressions import EvalContext
+from tablesdsl._reference.expressions import EvalContext, Piles, spending
 from tablesdsl._reference.moves import Moves
 from tablesdsl._reference.state import DECLINING, NAMING, NOBODY, VOID, Action, Phase, State, Token
 
@@ -26,7 +26,7 @@ def duty_weights(rules: Rules) -> dict[str, int]:
 class Turns:
     """The part of the interpreter that takes a turn one action at a time.
 
-    All methods that take a state change it in place.
+    Methods that take a state change it in place, unless they only ask about it.
     """
 
     def __init__(self, rules: Rules) -> None:
@@ -38,16 +38,10 @@ class Turns:
             event: effects.of(effect for hook in rules.hooks(event) for effect in hook.effects)
             for event in _EVENTS
         }
-        endings = [
-            (
-                rules.ending_names.index(ending.rule),
-                ending,
-                evaluator.of(ending.condition),
-                evaluator.of(ending.score),
-            )
-            for ending in rules.all(c.Ending)
-        ]
-        self._endings = {event: [entry for entry in endings if event in entry[1].events] for event in _EVENTS}
+        self._endings = {
+            event: [(e, evaluator.of(e.condition), evaluator.of(e.score)) for e in rules.endings(event)]
+            for event in _EVENTS
+        }
         self._scores = [
             (s.ending, evaluator.of(s.condition), evaluator.of(s.value)) for s in rules.all(c.Score)
         ]
@@ -58,13 +52,21 @@ class Turns:
         target = x.Spot(x.Frame.OWN, x.Fact(x.Known.TARGET))
         self._enemies_on_target = evaluator.of(x.Count(x.Pieces(x.Side.ENEMY, None), target))
 
-    def start(self, first: int) -> State:
+    def start(self, first: int, piles: Piles | None = None) -> State:
+        """A new game. `piles` take the place of the set-up."""
+        counts = self.moves.effects.start_counts[:] if piles is None else self.evaluator.counts(piles)
         counters = [counter.initial for counter in self.rules.counters for _ in c.COLOURS]
-        return State(self.moves.effects.start_counts[:], counters, first, first, first)
+        return State(counts, counters, first, first, first)
 
     def begin(self, state: State, faces: tuple[int, ...]) -> None:
         self.give_numbers(state, faces)
         self.judge(EvalContext(state, state.thrower), "throw")
+
+    def thrown(self, state: State, faces: tuple[int, ...]) -> State:
+        """A copy of the state, with its turn begun."""
+        result = state.copy()
+        self.begin(result, faces)
+        return result
 
     def give_numbers(self, state: State, faces: tuple[int, ...]) -> None:
         state.phase, state.faces = Phase.PLAY, faces
@@ -86,19 +88,12 @@ class Turns:
         actions = [
             Action(index, rule, source)
             for index, token in group
-            for rule, source in self.moves.with_number(
-                EvalContext(state, state.mover, die=token.value, label=token.label)
-            )
+            for rule, source in self.moves.with_number(spending(state, token))
         ]
-        if (
-            self.rules.has_options
-            and actions
-            and (
-                all(token.optional for _, token in group)
-                or all(self.moves.ways[action.rule].move.optional for action in actions)
-            )
-        ):
-            actions.append(Action(group[-1][0], DECLINING, 0))
+        if actions and self.rules.has_options:
+            moves = (self.moves.ways[action.rule].move for action in actions)
+            if all(token.optional for _, token in group) or all(move.optional for move in moves):
+                actions.append(Action(group[-1][0], DECLINING, 0))
         return actions
 
     def apply(self, state: State, action: Action, judge: bool = True) -> int:
@@ -112,11 +107,8 @@ class Turns:
             state.decider = 1 - state.decider if token.namer == 2 else state.decider
             self._next_group(state)
             return 0
-        m = EvalContext(state, state.mover, die=token.value, label=token.label)
-        way = self.moves.ways[action.rule]
-        places = way.aim(m, action.source)
-        assert places
-        way.shift(m, places[0])
+        way, m, start, _ = self.moves.aimed(state, action)
+        way.shift(m, start)
         set_token(state, action.token, token._replace(left=token.left - 1))
         state.moves += 1
         if x.Known.LANDING in way.move.traits:
@@ -132,13 +124,8 @@ class Turns:
 
     def skip(self, state: State, ignored: str | None = None) -> int | None:
         """Gives up a blocked group for a later one that is played in any case. Returns the cost, if so."""
-        if not any(token.left and token.in_any_case and token.group > state.group for token in state.tokens):
+        if (resumed := _resumed_group(state)) is None:
             return None
-        resumed = min(
-            token.group
-            for token in state.tokens
-            if token.left and token.in_any_case and token.group > state.group
-        )
         cost = self._debt(state, [token for token in state.tokens if token.group < resumed], ignored)
         self._lose_group(state)
         return cost
@@ -181,10 +168,10 @@ class Turns:
 
     def judge(self, m: EvalContext, event: c.Event) -> None:
         state = m.state
-        for index, ending, holds, score in self._endings[event]:
+        for ending, holds, score in self._endings[event]:
             if not holds(m):
                 continue
-            state.phase, state.ending = Phase.OVER, index
+            state.phase, state.ending = Phase.OVER, self.rules.ending_names.index(ending.rule)
             if ending.verdict.endswith("wins"):
                 state.winner = m.mover if ending.verdict == "mover wins" else 1 - m.mover
                 won = EvalContext(state, state.winner)
@@ -199,6 +186,12 @@ class Turns:
             self.moves.clear_turn(state, m.mover)
             return
 
+    def has_ended(self, state: State, side: int) -> bool:
+        """Whether the game would be over, had this side just moved."""
+        judged = state.copy()
+        self.judge(EvalContext(judged, side), "move")
+        return judged.phase is Phase.OVER
+
     def _debt(self, state: State, tokens: list[Token], ignored: str | None) -> int:
         m = EvalContext(state, state.mover)
         binding = {duty.measure for duty, holds in self._duties if duty.rule != ignored and holds(m)}
@@ -211,12 +204,8 @@ class Turns:
 
     def _lose_group(self, state: State) -> None:
         """Loses the group in hand, and those after it up to one that is played in any case."""
-        later = [
-            token.group
-            for token in state.tokens
-            if token.left and token.in_any_case and token.group > state.group
-        ]
-        lose(state, lambda token: not later or token.group < min(later))
+        resumed = _resumed_group(state)
+        lose(state, lambda token: resumed is None or token.group < resumed)
         self._next_group(state)
 
     def _next_group(self, state: State) -> None:
@@ -227,3 +216,9 @@ class Turns:
             namers = [token.namer for token in waiting if token.namer and token.group == state.group]
             if namers and namers[0] == 2:
                 state.decider = 1 - state.decider
+
+
+def _resumed_group(state: State) -> int | None:
+    """The first group after the one in hand that is played in any case."""
+    groups = (token.group for token in state.tokens if token.left and token.in_any_case)
+    return min((group for group in groups if group > state.group), default=None)
