@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import itertools
 from dataclasses import dataclass, replace
 
 from tablesdsl._english import Said, is_idle, say_rules
-from tablesdsl._ir import TOPICS, Rule, clauses as c
+from tablesdsl._ir import TOPICS, clauses as c
 from tablesdsl._lower import KnownRules
 
 _ORDERED = (c.Hook, c.Ending, c.Duty)  # the clauses whose order has a meaning
@@ -19,6 +20,15 @@ class Change:
     sides: tuple[tuple[Said, ...], tuple[Said, ...]]
     unknown: tuple[bool, bool]
     reordered: bool = False  # the same rules, which act in another order
+
+    def to_dict(self) -> dict[str, object]:
+        return {
+            "topic": self.topic,
+            "a": [said.to_dict() for said in self.sides[0]],
+            "b": [said.to_dict() for said in self.sides[1]],
+            "unknown": list(itertools.compress("ab", self.unknown)),
+            "reordered": self.reordered,
+        }
 
 
 def find_changes(a: KnownRules, b: KnownRules) -> list[Change]:
@@ -35,10 +45,8 @@ def find_changes(a: KnownRules, b: KnownRules) -> list[Change]:
         first, second = (tuple(one for one in side if one.rule.topic == topic) for side in only)
         unknown = (topic in a.context.variant.holes, topic in b.context.variant.holes)
         # A rule that is only words is worth showing beside a real difference, but is not one.
-        if (
-            any(one.rule.clauses or not one.rule.wording for one in first + second)
-            or unknown[0] != unknown[1]
-        ):
+        differs = any(one.rule.clauses or not one.rule.wording for one in first + second)
+        if differs or unknown[0] != unknown[1]:
             changes.append(Change(topic, (first, second), unknown))
         if moved[0] and moved[0][0].rule.topic == topic:
             changes.append(Change(topic, moved, (False, False), reordered=True))
@@ -52,9 +60,7 @@ def _content(said: Said) -> object:
 
 def _plain(clause: c.Clause) -> object:
     if isinstance(clause, c.Setup):
-        return clause.colour, tuple(
-            sorted((str(pile.place), pile.state, pile.count) for pile in clause.piles)
-        )
+        return clause.colour, sorted((str(pile.place), pile.state, pile.count) for pile in clause.piles)
     return replace(clause, rule="")
 
 
@@ -82,23 +88,14 @@ def _told_apart(these: list[Said], those: list[Said], known: KnownRules) -> list
 
 def _reordered(a: dict[str, Said], b: dict[str, Said]) -> tuple[tuple[Said, ...], tuple[Said, ...]]:
     for kind in _ORDERED:
-        first, second = (
-            [
-                one
-                for one in these.values()
-                if _has(one.rule, kind) and _content(one) in map(_content, those.values())
-            ]
-            for these, those in ((a, b), (b, a))
-        )
-        moved = [
-            (one, other)
-            for one, other in zip(first, second, strict=False)
-            if _content(one) != _content(other)
-        ]
+        pairs = zip(_in_both(a, b, kind), _in_both(b, a, kind), strict=False)
+        moved = [(one, other) for one, other in pairs if _content(one) != _content(other)]
         if moved:
             return tuple(one for one, _ in moved), tuple(other for _, other in moved)
     return (), ()
 
 
-def _has(rule: Rule, kind: type[c.Clause]) -> bool:
-    return any(isinstance(clause, kind) for clause in rule.clauses)
+def _in_both(these: dict[str, Said], those: dict[str, Said], kind: type[c.Clause]) -> list[Said]:
+    """The rules among `these` that have a clause of this kind, and their like among `those`."""
+    having = (one for one in these.values() if any(isinstance(clause, kind) for clause in one.rule.clauses))
+    return [one for one in having if _content(one) in map(_content, those.values())]

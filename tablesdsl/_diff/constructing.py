@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import random
+from collections import Counter
 from collections.abc import Iterator
 
 from tablesdsl._diff.goals import Goal
@@ -42,14 +43,10 @@ class PositionBuilder:
             free: list[SlotPlace] = [point for point in route[first:] if point not in taken] or [route[0]]
             places = chance.sample(free, min(len(free), chance.choice([1, 2, 4, 7])))
             places += [name for name in self._holdings if name != "off" and chance.random() < 0.25]
-            off = (
-                chance.randrange(total)
-                if bears_off and "off" in self._holdings and chance.random() < 0.1 + first / 40
-                else 0
-            )
-            for place in ["off"] * off + chance.choices(places, k=total - off):
-                kind = Kind(side, x.FREE, place)
-                position.pieces[kind] = position.pieces.get(kind, 0) + 1
+            has_off = bears_off and "off" in self._holdings and chance.random() < 0.1 + first / 40
+            off = chance.randrange(total) if has_off else 0
+            chosen = ["off"] * off + chance.choices(places, k=total - off)
+            position.pieces |= Counter(Kind(side, x.FREE, place) for place in chosen)
         for _ in range(chance.randrange(3)):
             self._change_counter(position)
             self._change_state(position)
@@ -62,11 +59,10 @@ class PositionBuilder:
         move, escapes = self._any_move(), [chance.choice(ways) for ways in goal.escapes]
         short, best, idle = math.inf, math.inf, 0
         while idle < _PATIENCE:
-            changed, other = (
-                (position, self._any_move())
-                if chance.random() < 0.05
-                else (self._changed(position, holdings), move)
-            )
+            if chance.random() < 0.05:
+                changed, other = position, self._any_move()
+            else:
+                changed, other = self._changed(position, holdings), move
             most = short + chance.expovariate(1 / _TEMPERATURE)
             if (new := self._shortfall(goal, escapes, changed, other, most)) < most:
                 position, move, short = changed, other, new
@@ -101,11 +97,9 @@ class PositionBuilder:
     def simpler(self, position: PortablePosition) -> Iterator[PortablePosition]:
         """The position with one pile or one counter fewer."""
         for key in position.counters:
-            yield PortablePosition(
-                dict(position.pieces),
-                {k: v for k, v in position.counters.items() if k != key},
-                position.thrower,
-            )
+            reset = position.copy()
+            del reset.counters[key]
+            yield reset
         by_size = sorted(position.pieces, key=position.pieces.__getitem__)
         for source in by_size:
             larger = (kind for kind in reversed(by_size) if kind[:2] == source[:2] and kind != source)
@@ -129,9 +123,8 @@ class PositionBuilder:
         pair, (source, die) = self._pair, move
 
         def context(side: int) -> EvalContext:
-            return EvalContext(
-                position.state(pair.games[side]), position.thrower, None, source, source + die, die
-            )
+            state = position.state(pair.games[side])
+            return EvalContext(state, position.thrower, None, source, source + die, die)
 
         pair.work += 1
         if not all(map(position.fits, pair.games)):

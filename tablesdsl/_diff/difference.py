@@ -10,7 +10,7 @@ from tablesdsl._diagrams import start_scene
 from tablesdsl._diff.changes import Change, find_changes
 from tablesdsl._diff.pair import Pair
 from tablesdsl._diff.search import Searched, WitnessSearch
-from tablesdsl._diff.witness import LETTERS, Witness, responsible
+from tablesdsl._diff.witness import LETTERS, Witness
 from tablesdsl._document import Block, Document, Item, Report, Section
 from tablesdsl._english import HEADINGS, board_diagram, rule_item
 from tablesdsl._errors import TablesError
@@ -18,7 +18,6 @@ from tablesdsl._game import (
     Game,
     Loadable,
     engine_of,
-    file_of,
     label_of,
     open_with_readings,
     resolve_variant,
@@ -51,19 +50,18 @@ class Difference(Document):
     """Where two variants differ. `tablesdsl.diff` makes one."""
 
     def __init__(self, a: Loadable, b: Loadable, seed: int, effort: int) -> None:
-        opened = [
-            (ruleset, resolve_variant(ruleset, named)) for ruleset, named in map(open_with_readings, (a, b))
+        rulesets, named = zip(*map(open_with_readings, (a, b)), strict=True)
+        variants = list(map(resolve_variant, rulesets, named))
+        are_namesakes = rulesets[0].name == rulesets[1].name and rulesets[0].path != rulesets[1].path
+        self._labels = [
+            label_of(ruleset, variant.choices) + f" ({ruleset.path})" * are_namesakes
+            for ruleset, variant in zip(rulesets, variants, strict=True)
         ]
-        self._labels = [label_of(ruleset, variant.choices) for ruleset, variant in opened]
-        if opened[0][0].name == opened[1][0].name and opened[0][0].path != opened[1][0].path:
-            self._labels = [
-                f"{label} ({one.path})" for label, (one, _) in zip(self._labels, opened, strict=True)
-            ]
-        titles = list(dict.fromkeys(ruleset.title for ruleset, _ in opened))
+        titles = list(dict.fromkeys(ruleset.title for ruleset in rulesets))
         self._title = " against ".join(titles) if len(titles) > 1 else f"{titles[0]}: two variants"
-        self._changes = find_changes(*(known_rules(variant) for _, variant in opened))
-        is_playable = not any(variant.holes or file_of(ruleset).is_library for ruleset, variant in opened)
-        self._games = [Game(ruleset, variant) for ruleset, variant in opened] if is_playable else []
+        self._changes = find_changes(*map(known_rules, variants))
+        is_playable = not any(variant.holes or variant.root.document.is_library for variant in variants)
+        self._games = list(map(Game, rulesets, variants)) if is_playable else []
         self._searched = Searched()
         self._obstacle = self._find_obstacle()
         self._witness = None if self._obstacle else self._search(seed, effort)
@@ -72,18 +70,7 @@ class Difference(Document):
         return {
             "a": self._labels[0],
             "b": self._labels[1],
-            "topics": [
-                {
-                    "topic": change.topic,
-                    "a": [said.to_dict() for said in change.sides[0]],
-                    "b": [said.to_dict() for said in change.sides[1]],
-                    "unknown": [
-                        letter.lower() for letter, hole in zip(LETTERS, change.unknown, strict=True) if hole
-                    ],
-                    "reordered": change.reordered,
-                }
-                for change in self._changes
-            ],
+            "topics": [change.to_dict() for change in self._changes],
             "test_position": self._witness.to_dict() if self._witness else None,
             "why_none": None if self._witness else self._why_none(),
             "searched": asdict(self._searched),
@@ -128,10 +115,7 @@ class Difference(Document):
         ]
         search = WitnessSearch(pair, differing, seed, effort)
         find, self._searched = search.run(), search.searched
-        if find is None:
-            return None
-        blamed = responsible(pair, find.paired, differing)
-        return Witness(pair, find, [(side, differing[side][name]) for side, name in blamed])
+        return Witness(pair, find, differing) if find else None
 
     def _why_none(self) -> str:
         if self._obstacle:
@@ -144,9 +128,8 @@ class Difference(Document):
         ]
         if beyond := self._beyond():
             sentences.append(f"They differ in {listing(beyond)}, {_UNSHOWABLE}.")
-        return " ".join(
-            [*sentences, "That does not prove that the two play alike: a greater effort searches further."]
-        )
+        sentences.append("That does not prove that the two play alike: a greater effort searches further.")
+        return " ".join(sentences)
 
     def _report(self) -> Report:
         report = Report(self._title)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from tablesdsl._diff.pair import Pair
@@ -30,14 +30,11 @@ class _Gauge(Evaluator):
 
     def __init__(self, pair: Pair, side: int) -> None:
         super().__init__(rules_of(pair.games[side]), pair.engines[side].moves.can_play)
-        self._pair, self._side = pair, side
+        self._pair, self._distances = pair, EndingDistance(rules_of(pair.games[side]), ())
 
     def distance(self, condition: x.Expr) -> Function:
-        return self.of(
-            EndingDistance(rules_of(self._pair.games[self._side]), ()).gap(
-                c.Ending("", ("move",), "draw", condition, x.Number(0))
-            )
-        )
+        ending = c.Ending("", ("move",), "draw", condition, x.Number(0))
+        return self.of(self._distances.gap(ending))
 
     def of(self, expr: x.Expr) -> Function:
         function, work = super().of(expr), _WORK.get(type(expr))
@@ -56,31 +53,24 @@ class _Gauge(Evaluator):
         return charged
 
 
-def goals(pair: Pair, differing: Sequence[Collection[str]]) -> list[Goal]:
-    found, gauges = [], [_Gauge(pair, side) for side in (0, 1)]
-    for side, game in enumerate(pair.games):
-        others = rules_of(pair.games[1 - side]).clauses
-        for clause in (clause for clause in rules_of(game).clauses if clause.rule in differing[side]):
-            for condition in _conditions(clause, rules_of(game).all(c.Ending)):
+def goals(pair: Pair, differing: Sequence[Collection[str]]) -> Iterator[Goal]:
+    rules, gauges = [rules_of(game) for game in pair.games], [_Gauge(pair, side) for side in (0, 1)]
+    for side, other in ((0, 1), (1, 0)):
+        for clause in (clause for clause in rules[side].clauses if clause.rule in differing[side]):
+            rivals = [_conjuncts(rival) for rival in _rivals(clause, rules[other].clauses)]
+            moves_off = getattr(clause, "destination", None) is x.Zone.OFF
+            for condition in _conditions(clause, rules[side].all(c.Ending)):
                 needed = _conjuncts(condition)
                 escapes = tuple(
-                    tuple(
-                        gauges[1 - side].distance(x.Not(part))
-                        for part in _conjuncts(rival)
-                        if part not in needed
-                    )
-                    for rival in _rivals(clause, others)
+                    tuple(gauges[other].distance(x.Not(part)) for part in rival if part not in needed)
+                    for rival in rivals
                 )
                 asked = (part for part in x.walk(condition) if isinstance(part, x.CanPlay))
                 immobile = tuple(dict.fromkeys(part.side for part in asked if part.ability == "move"))
                 zones = {part.where for part in x.walk(condition) if isinstance(part, x.Count | x.AllIn)}
-                bears_off = (
-                    bool(zones & {x.Zone.OFF, x.Zone.IN_PLAY})
-                    or getattr(clause, "destination", None) is x.Zone.OFF
-                )
+                bears_off = moves_off or bool(zones & {x.Zone.OFF, x.Zone.IN_PLAY})
                 if all(escapes):
-                    found.append(Goal(side, gauges[side].distance(condition), escapes, immobile, bears_off))
-    return found
+                    yield Goal(side, gauges[side].distance(condition), escapes, immobile, bears_off)
 
 
 def _rivals(clause: c.Clause, others: Sequence[c.Clause]) -> list[x.Expr]:

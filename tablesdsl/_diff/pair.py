@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import NamedTuple, TypeAlias
@@ -12,7 +11,7 @@ from tablesdsl._diff.portable import PortablePosition, kinds_of
 from tablesdsl._errors import LimitError, PositionError
 from tablesdsl._game import Game, check_possible, rules_of
 from tablesdsl._ir import Rules
-from tablesdsl._reference import DECLINING, NAMING, Action, Engine, EvalContext, Phase, State
+from tablesdsl._reference import DECLINING, NAMING, Action, Engine, Phase, State
 
 States: TypeAlias = tuple[State, State]
 Throw: TypeAlias = tuple[int, ...]
@@ -43,10 +42,8 @@ class PairedThrow:
     def differs(self) -> bool:
         return self.results[0].keys() != self.results[1].keys()
 
-    def only(self, side: int) -> Results:
-        return {
-            view: result for view, result in self.results[side].items() if view not in self.results[1 - side]
-        }
+    def only(self, side: int) -> list[TurnResult]:
+        return [result for view, result in self.results[side].items() if view not in self.results[1 - side]]
 
     @property
     def intricacy(self) -> int:
@@ -108,13 +105,8 @@ class Pair:
 
     def is_live(self, states: States) -> bool:
         """Whether both games could still be going on: no ending holds already."""
-        for engine, state in zip(self.engines, states, strict=True):
-            judged = state.copy()
-            for side in (0, 1):
-                engine.judge(EvalContext(judged, side), "move")
-            if judged.phase is Phase.OVER:
-                return False
-        return True
+        both = zip(self.engines, states, strict=True)
+        return not any(engine.has_ended(state, side) for engine, state in both for side in (0, 1))
 
     def view(self, side: int, state: State) -> View:
         pieces = self._in_order[side]([*state.counts, 0])
@@ -122,13 +114,8 @@ class Pair:
             return pieces, state.phase, state.mover, state.decider
         # An ending that only one game has may be the other's under another name.
         ending = self.games[side].endings[state.ending]
-        return (
-            pieces,
-            state.phase,
-            state.winner,
-            state.score,
-            ending if ending in self._shared_endings else "",
-        )
+        name = ending if ending in self._shared_endings else ""
+        return pieces, state.phase, state.winner, state.score, name
 
     def play_throw(self, states: States, throw: Throw, most: int = MOST_POSITIONS) -> PairedThrow | None:
         """None if the throw leads to more than `most` positions."""
@@ -144,7 +131,7 @@ class Pair:
         results: Results = {}
         seen: set[object] = set()
         try:
-            stack = [TurnResult((), _thrown(engine, before, throw))]
+            stack = [TurnResult((), engine.thrown(before, throw))]
             while stack and len(seen) <= most:
                 line, state = stack.pop()
                 if (key := state.key()) in seen:
@@ -163,11 +150,9 @@ class Pair:
 
     def step(self, before: States, throw: Throw, chance: random.Random) -> States | None:
         """Plays one turn at random in both games; None as soon as they seem to part."""
-        states = (_thrown(self.engines[0], before[0], throw), _thrown(self.engines[1], before[1], throw))
+        states = (self.engines[0].thrown(before[0], throw), self.engines[1].thrown(before[1], throw))
         while True:
-            first, second = (
-                _by_move(e, state, e.advance(state)) for e, state in zip(self.engines, states, strict=True)
-            )
+            first, second = map(_open_moves, self.engines, states)
             if not first and not second:
                 for engine, state in zip(self.engines, states, strict=True):
                     engine.judge_deadlock(state)
@@ -180,22 +165,13 @@ class Pair:
             self.engines[1].apply(states[1], second[move])
 
 
-def _thrown(engine: Engine, before: State, throw: Throw) -> State:
-    state = before.copy()
-    engine.begin(state, throw)
-    return state
-
-
-def _by_move(engine: Engine, state: State, actions: Iterable[Action]) -> dict[object, Action]:
+def _open_moves(engine: Engine, state: State) -> dict[object, Action]:
+    """The actions of the next choice, by what they do, which is alike in both games."""
     moves: dict[object, Action] = {}
-    for action in actions:
-        token = state.tokens[action.token]
+    for action in engine.advance(state):
         if action.rule in (NAMING, DECLINING):
             moves[action.rule, action.source] = action
         else:
-            way = engine.moves.ways[action.rule]
-            places = way.aim(
-                EvalContext(state, state.mover, die=token.value, label=token.label), action.source
-            )
-            moves[places, way.move.pieces, way.move.becoming, token.value, token.label] = action
+            way, m, start, end = engine.moves.aimed(state, action)
+            moves[start, end, way.move.pieces, way.move.becoming, m.die, m.label] = action
     return moves

@@ -47,13 +47,9 @@ class PortablePosition:
         )
 
     def state(self, game: Game) -> State:
-        rules, state = rules_of(game), engine_of(game).start(self.thrower)
-        state.counts = [0] * len(state.counts)
-        for (side, name, place), count in self.pieces.items():
-            state.counts[engine_of(game).evaluator.index(side, name, rules.board.slot_of[side][place])] = (
-                count
-            )
-        for index, counter in enumerate(rules.counters):
+        piles = ((*kind, count) for kind, count in self.pieces.items())
+        state = engine_of(game).start(self.thrower, piles)
+        for index, counter in enumerate(rules_of(game).counters):
             for side in (0, 1):
                 value = self.counters.get((counter.name, side), counter.initial)
                 state.counters[2 * index + side] = int(bool(value)) if counter.is_flag else value
@@ -63,12 +59,8 @@ class PortablePosition:
 def kinds_of(game: Game) -> list[Kind]:
     """What each of a state's counts stands for."""
     rules = rules_of(game)
-    return [
-        Kind(side, name, place)
-        for side in (0, 1)
-        for name in rules.states
-        for place in rules.board.places[side]
-    ]
+    places = rules.board.places
+    return [Kind(side, name, place) for side in (0, 1) for name in rules.states for place in places[side]]
 
 
 def to_portable(game: Game, state: State) -> PortablePosition:

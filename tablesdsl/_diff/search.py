@@ -63,8 +63,7 @@ class WitnessSearch:
             found = self._by_construction() or self._in_play(3 * _PLAY)
         elif found.origin == "example" and not self._pair.is_live(found.paired.states):
             # One game would be over already, so the move before makes the better test.
-            paired = next(self._near(to_portable(self._pair.games[0], found.paired.states[0])), None)
-            found = Find(self._simplified(paired), "constructed") if paired else found
+            found = self._near(to_portable(self._pair.games[0], found.paired.states[0])) or found
         self.searched.passed_over = self._pair.passed_over
         return found
 
@@ -81,7 +80,8 @@ class WitnessSearch:
             thrower = int(first == "black") if first else self._chance.randrange(2)
             states = pair.set_up(PortablePosition(start.pieces, {}, thrower))
             assert states
-            states[0].opening, states[1].opening = (_opens(pair, index) for index in (0, 1))
+            for game, state in zip(pair.games, states, strict=True):
+                state.opening = rules_of(game).opening.play != "fresh"
             paired, turns = self._play_on(states, _LONGEST_GAME)
             self.searched.games += 1
             self.searched.turns += turns
@@ -122,30 +122,32 @@ class WitnessSearch:
     def _by_construction(self) -> Find | None:
         pair = self._pair
         limit = pair.work + _CONSTRUCTION * self._effort
-        for goal in itertools.cycle([None, *goals(pair, self._differing) * 3]):
+        for goal in itertools.cycle([None, *list(goals(pair, self._differing)) * 3]):
             if pair.work >= limit:
                 break
-            if paired := next(self._towards(goal) if goal else self._at_random(), None):
-                return Find(self._simplified(paired), "constructed")
+            if found := self._towards(goal) if goal else self._at_random():
+                return found
         return None
 
-    def _at_random(self) -> Iterator[PairedThrow]:
+    def _at_random(self) -> Find | None:
         for _ in range(30):
-            if states := self._live(self._builder.scattered()):
-                paired, _ = self._play_on(states, 4)
-                yield from [paired] if paired else []
+            states = self._live(self._builder.scattered())
+            if states and (paired := self._play_on(states, 4)[0]):
+                return self._simplified(paired)
+        return None
 
-    def _towards(self, goal: Goal) -> Iterator[PairedThrow]:
-        if position := self._builder.anneal(goal):
-            yield from self._near(position)
+    def _towards(self, goal: Goal) -> Find | None:
+        position = self._builder.anneal(goal)
+        return self._near(position) if position else None
 
-    def _near(self, position: PortablePosition) -> Iterator[PairedThrow]:
+    def _near(self, position: PortablePosition) -> Find | None:
         throws = [(position, self._chance.choice(self._pair.throws)) for _ in range(4)]
         tries = itertools.chain(throws, self._builder.just_before(position))
         limit = self._pair.work + _CHOICE
         for before, throw in tries:
-            if self._pair.work < limit and (paired := self._differing_throw(before, throw, _SMALL_THROW)):
-                yield paired
+            if paired := self._differing_throw(before, throw, limit):
+                return self._simplified(paired)
+        return None
 
     def _live(self, position: PortablePosition) -> States | None:
         self._pair.work += 2
@@ -155,40 +157,25 @@ class WitnessSearch:
         self.searched.constructed += 1
         return states
 
-    def _differing_throw(self, position: PortablePosition, throw: Throw, most: int) -> PairedThrow | None:
-        states = self._live(position)
-        paired = self._pair.play_throw(states, throw, most) if states else None
+    def _differing_throw(self, position: PortablePosition, throw: Throw, limit: float) -> PairedThrow | None:
+        """Nothing is tried once the work has reached `limit`."""
+        states = self._live(position) if self._pair.work < limit else None
+        paired = self._pair.play_throw(states, throw, _SMALL_THROW) if states else None
         return paired if paired and paired.differs else None
 
-    def _simplified(self, paired: PairedThrow) -> PairedThrow:
-        pair = self._pair
-        limit = pair.work + _CHOICE
-        first, second = (
-            to_portable(game, state) for game, state in zip(pair.games, paired.states, strict=True)
-        )
-        initial = {
-            counter.name: counter.initial for game in pair.games for counter in rules_of(game).counters
-        }
-        counters = {
-            key: value
-            for key, value in (second.counters | first.counters).items()
-            if value != initial[key[0]]
-        }
-        position = PortablePosition(first.pieces, counters, first.thrower)
+    def _simplified(self, paired: PairedThrow) -> Find:
+        games, limit = self._pair.games, self._pair.work + _CHOICE
+        position, other = map(to_portable, games, paired.states)
+        initial = {counter.name: counter.initial for game in games for counter in rules_of(game).counters}
+        counters = other.counters | position.counters
+        position.counters = {key: value for key, value in counters.items() if value != initial[key[0]]}
         while True:
             for simpler in self._builder.simpler(position):
-                if pair.work < limit and (
-                    found := self._differing_throw(simpler, paired.throw, _SMALL_THROW)
-                ):
+                if found := self._differing_throw(simpler, paired.throw, limit):
                     position, paired = simpler, found
                     break
             else:
-                return paired
-
-
-def _opens(pair: Pair, side: int) -> bool:
-    """Whether the first throw of a game counts as an opening throw."""
-    return rules_of(pair.games[side]).opening.play != "fresh"
+                return Find(paired, "constructed")
 
 
 class _Watcher(ExampleRunner):

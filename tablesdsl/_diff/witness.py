@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from tablesdsl._diagrams import outcome_words, position_scene, throw_words
 from tablesdsl._diff.pair import MOST_POSITIONS, Pair, PairedThrow, TurnResult
 from tablesdsl._diff.search import Find
 from tablesdsl._document import Block, Item, Section
 from tablesdsl._english import Phraser, Said, board_diagram, counted, sentence, spelt
-from tablesdsl._game import Play, Position, engine_of, make_move, rules_of, state_of
-from tablesdsl._ir import Rules, clauses as c, expressions as x
+from tablesdsl._game import Play, Position, engine_of, game_of, make_move, rules_of, state_of
+from tablesdsl._ir import Rule, Rules, clauses as c, expressions as x
 from tablesdsl._reference import VOID, Engine
 
 LETTERS = ("A", "B")
@@ -23,14 +23,12 @@ _FACTS = (c.Points, c.PieceCount, c.Dice, c.Route, c.Setup, c.Opening)
 class Witness:
     """A position and a throw whose results differ between two games, with the rules responsible."""
 
-    def __init__(self, pair: Pair, find: Find, blamed: list[tuple[int, Said]]) -> None:
-        self._pair, self._find, self._blamed = pair, find, blamed
-        self._positions = [
-            Position(game, state) for game, state in zip(pair.games, find.paired.states, strict=True)
-        ]
-        self._only = _like_with_like(
-            *([self._play(side, r) for r in find.paired.only(side).values()] for side in (0, 1))
-        )
+    def __init__(self, pair: Pair, find: Find, differing: Sequence[Mapping[str, Said]]) -> None:
+        paired = find.paired
+        self._pair, self._find = pair, find
+        self._blamed = _responsible(pair, paired, differing)
+        self._positions = list(map(Position, pair.games, paired.states))
+        self._only = _like_with_like(*([self._play(side, r) for r in paired.only(side)] for side in (0, 1)))
 
     def to_dict(self) -> dict[str, object]:
         find, position = self._find, self._positions[0]
@@ -89,41 +87,32 @@ class Witness:
             over = "" if is_live else " Under one of the two, the game would already have ended."
             return f'Random play reached none, so this position is from the example "{find.example}".{over}'
         start = "" if find.start_of is None else f", from the start of {LETTERS[find.start_of]}"
-        when = (
-            "It is the first turn."
-            if find.turn == 1
-            else f"It is turn {find.turn}, and both allow every play so far."
-        )
-        return f"This position was reached in random play{start}. {when}"
+        when = "the first turn" if find.turn == 1 else f"turn {find.turn}, and both allow every play so far"
+        return f"This position was reached in random play{start}. It is {when}."
 
     def _remembered(self) -> list[str]:
         """The counters and flags that are not as they began."""
-        notes: list[list[str]] = [[], []]
-        for side, position in enumerate(self._positions):
-            counters = {counter.name: counter for counter in rules_of(self._pair.games[side]).counters}
-            for holder, values in position.vars.items():
-                say = Phraser() if holder == "game" else Phraser().for_colour(holder)
-                for name, value in values.items():
-                    counter = counters[name]
-                    subject = say.counter(
-                        x.CounterValue(counter, x.Side.BOTH if holder == "game" else x.Side.OWN)
-                    )
-                    flag = subject if value else f"it is not so that {subject}"
-                    notes[side] += [flag if counter.is_flag else f"{subject}: {value}"] * (
-                        value != counter.initial
-                    )
-        return [
-            sentence(note if note in notes[1 - side] else f"under {LETTERS[side]}, {note}")
-            for side in (0, 1)
-            for note in notes[side]
-            if not (side and note in notes[0])
-        ]
+        first, second = (list(_counter_notes(position)) for position in self._positions)
+        notes = [note if note in second else f"under A, {note}" for note in first]
+        notes += [f"under B, {note}" for note in second if note not in first]
+        return [sentence(note) for note in notes]
 
     def _same_moves_leave_other_boards(self) -> bool:
         first, second = self._only
         if not (first and second) or str(first[0]) != str(second[0]):
             return False
         return position_scene(first[0].result).stacks != position_scene(second[0].result).stacks
+
+
+def _counter_notes(position: Position) -> Iterator[str]:
+    counters = {counter.name: counter for counter in rules_of(game_of(position)).counters}
+    for holder, values in position.vars.items():
+        say = Phraser() if holder == "game" else Phraser().for_colour(holder)
+        for name, value in values.items():
+            if value != counters[name].initial:
+                subject = say.own_counter(counters[name])
+                flag = subject if value else f"it is not so that {subject}"
+                yield flag if counters[name].is_flag else f"{subject}: {value}"
 
 
 def _like_with_like(first: list[Play], second: list[Play]) -> tuple[list[Play], list[Play]]:
@@ -140,13 +129,8 @@ def _tally(total: int, only: int, other: str) -> str:
     results = f"The throw has {counted(total, 'possible result')}"
     if not only:
         return f"{results}, {'which' if total == 1 else 'all of which'} can happen under {other} too."
-    which = (
-        "which cannot"
-        if total == 1
-        else "none of which can"
-        if only == total
-        else f"{spelt(only)} of which cannot"
-    )
+    some = "none of which can" if only == total else f"{spelt(only)} of which cannot"
+    which = "which cannot" if total == 1 else some
     return f"{results}, {which} happen under {other}{', such as' * (only > _LISTED)}:"
 
 
@@ -166,35 +150,27 @@ def _play_dict(play: Play) -> dict[str, object]:
     }
 
 
-def responsible(
-    pair: Pair, paired: PairedThrow, differing: Sequence[Collection[str]]
-) -> list[tuple[int, str]]:
-    """The rules that cause the difference, by side and name: the throw is played without each in turn."""
-    suspects = [
-        (side, name)
-        for side in (0, 1)
-        for name in rules_of(pair.games[side]).names
-        if name in differing[side]
-    ]
+def _responsible(
+    pair: Pair, paired: PairedThrow, differing: Sequence[Mapping[str, Said]]
+) -> list[tuple[int, Said]]:
+    """The rules that cause the difference, with their sides: the throw is played without each in turn."""
     disputed = paired.results[0].keys() ^ paired.results[1].keys()
-    decisive, involved, routes = [], [], []
-    for side, name in suspects:
-        rules = rules_of(pair.games[side])
-        clauses = rules.rule(name).clauses
-        if not clauses or isinstance(clauses[0], _FACTS):
-            routes += [(side, name) for clause in clauses if _is_movers_route(clause, paired)]
-            continue
-        engine = Engine(_without(rules, name))
-        results = pair.results(side, engine, paired.states[side], paired.throw, MOST_POSITIONS)
-        changed = disputed if results is None else results.keys() ^ paired.results[side].keys()
-        if results is not None and results.keys() == paired.results[1 - side].keys():
-            decisive.append((side, name))
-        elif changed & disputed:
-            involved.append((side, name))
-    remembering = [
-        (side, name) for side, name in suspects if _uses_counters(rules_of(pair.games[side]), name)
-    ]
-    acting = [(side, name) for side, name in suspects if rules_of(pair.games[side]).rule(name).clauses]
+    decisive, involved, routes, acting = [], [], [], []
+    for side, rules in enumerate(map(rules_of, pair.games)):
+        for rule in (rule for rule in rules.rules if rule.name in differing[side] and rule.clauses):
+            suspect = side, differing[side][rule.name]
+            acting.append(suspect)
+            if isinstance(rule.clauses[0], _FACTS):
+                routes += [suspect for clause in rule.clauses if _is_movers_route(clause, paired)]
+                continue
+            engine = Engine(_without(rules, rule.name))
+            results = pair.results(side, engine, paired.states[side], paired.throw, MOST_POSITIONS)
+            changed = disputed if results is None else results.keys() ^ paired.results[side].keys()
+            if results is not None and results.keys() == paired.results[1 - side].keys():
+                decisive.append(suspect)
+            elif changed & disputed:
+                involved.append(suspect)
+    remembering = [(side, said) for side, said in acting if _uses_counters(said.rule)]
     return decisive or routes + involved or remembering or acting
 
 
@@ -208,6 +184,6 @@ def _is_movers_route(clause: c.Clause, paired: PairedThrow) -> bool:
     return isinstance(clause, c.Route) and clause.colour == c.COLOURS[paired.states[0].thrower]
 
 
-def _uses_counters(rules: Rules, name: str) -> bool:
+def _uses_counters(rule: Rule) -> bool:
     """Such a rule may have done its work on an earlier turn."""
-    return any(isinstance(part, x.Counter) for part in x.walk(rules.rule(name).clauses))
+    return any(isinstance(part, x.Counter) for part in x.walk(rule.clauses))
