@@ -69,12 +69,11 @@ def diagnose(
     def faults(report: Diagnostics) -> list[Diagnostic]:
         return [Diagnostic.of(fault, "error", typed) for fault in report.faults]
 
-    report = check_source(
-        str(path),
-        text,
-        cells,
-        (lambda so_far: progress(faults(so_far), so_far.has_all_faults)) if progress else None,
-    )
+    def tell(so_far: Diagnostics) -> None:
+        if progress:
+            progress(faults(so_far), so_far.has_all_faults)
+
+    report = check_source(str(path), text, cells, tell)
     return faults(report) + [Diagnostic.of(warning, "warning", typed) for warning in report.warnings]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tablesdsl._errors import RulesetError, Span
 from tablesdsl._ir import Rules, clauses as c, expressions as x, on_board
-from tablesdsl._reference import DECLINING, NAMING, EvalContext, Phase, State, Turns
+from tablesdsl._reference import DECLINING, NAMING, Phase, Turns
 from tablesdsl._resolve import Variant
 from tablesdsl._text import listing
 
@@ -18,7 +18,6 @@ class Linter:
 
     def __init__(self, variant: Variant, rules: Rules) -> None:
         self._variant, self._rules = variant, rules
-        self._moves = rules.all(c.MoveRule)
 
     def __iter__(self) -> Iterator[RulesetError]:
         yield from self._off_the_route()
@@ -35,33 +34,22 @@ class Linter:
         places = (on_board(pile.place) for pile in setup.piles if pile.count)
         return {place for place in places if isinstance(place, int)}
 
-    def _slots(self, setup: c.Setup) -> set[int]:
-        slot_of = self._rules.board.slot_of[c.COLOURS.index(setup.colour)]
-        return {slot_of[pile.place] for pile in setup.piles if pile.count}
-
     def _off_the_route(self) -> Iterator[RulesetError]:
-        if any(
-            move.origin and not move.leaves_own_step and isinstance(move.origin, x.Spot)
-            for move in self._moves
-        ):
+        moves = self._rules.all(c.MoveRule)
+        if any(isinstance(move.origin, x.Spot) and not move.leaves_own_step for move in moves):
             return  # some rule takes pieces from places that are not steps
         for setup, route in zip(self._rules.setups, self._rules.board.routes, strict=True):
             if astray := sorted(self._points(setup) - set(route)):
-                message = (
-                    f"{setup.colour.capitalize()} starts with pieces on {_named(astray)}, which its route"
-                )
-                yield self._at_start(setup, f"{message} does not pass. They can never move.")
+                start = f"{setup.colour.capitalize()} starts with pieces on {_named(astray)}"
+                yield self._at_start(setup, f"{start}, which its route does not pass. They can never move.")
 
     def _on_the_last_step(self) -> Iterator[RulesetError]:
         for setup, route in zip(self._rules.setups, self._rules.board.routes, strict=True):
-            points = self._points(setup)
             # A source may well put some pieces there; all of them, or a guess that does, is a slip.
             is_sourced = self._rules.rule(setup.rule).provenance.standing in ("attested", "interpreted")
-            if (
-                self._rules.board.steps in self._slots(setup)
-                and travels(self._rules)
-                and (len(points) == 1 or not is_sourced)
-            ):
+            is_slip = len(self._points(setup)) == 1 or not is_sourced
+            is_there = self._rules.board.steps in _slots(self._rules, setup)
+            if is_there and is_slip and travels(self._rules):
                 colour = setup.colour.capitalize()
                 yield self._at_start(
                     setup,
@@ -97,8 +85,7 @@ class Linter:
 
     def _stranded(self) -> Iterator[RulesetError]:
         origins = {shift.origin for shift in self._rules.shifts if isinstance(shift.origin, x.Zone)}
-        endings = x.walk(self._rules.all(c.Ending))
-        if any(isinstance(node, x.Fact) and node.known is x.Known.PIECES_HIT for node in endings):
+        if x.Fact(x.Known.PIECES_HIT) in x.walk(self._rules.all(c.Ending)):
             origins.add(x.Zone.BAR)  # a hit may end the game
         for zone, where, rule in (
             (x.Zone.BAR, "on the bar", "enter_by_die"),
@@ -147,6 +134,11 @@ def place_of_topic(variant: Variant, topic: str) -> Span:
     return node.span if node else Span(document.source, 0, 0)
 
 
+def _slots(rules: Rules, setup: c.Setup) -> set[int]:
+    slot_of = rules.board.slot_of[c.COLOURS.index(setup.colour)]
+    return {slot_of[pile.place] for pile in setup.piles if pile.count}
+
+
 def _named(points: list[int]) -> str:
     return f"point{'s' * (len(points) > 1)} {listing(points)}"
 
@@ -176,8 +168,7 @@ def blocked_starts(variant: Variant, rules: Rules) -> Iterator[RulesetError]:
 
 def _can_begin(engine: Turns, side: int) -> bool:
     for faces in engine.rules.distinct_throws:
-        state = engine.start(side)
-        engine.begin(state, faces)
+        state = engine.thrown(engine.start(side), faces)
         if state.phase is not Phase.PLAY or engine.candidates(state):
             return True
     return False
@@ -190,7 +181,7 @@ def _barrier(engine: Turns) -> int | None:
     remembers = any(isinstance(node, x.CounterValue) and node.counter.lifetime != "turn" for node in asked)
     if remembers or len(rules.states) > 1 or "off" not in rules.holdings or not travels(rules):
         return None
-    slots = [board.slot_of[0][pile.place] for pile in rules.setups[0].piles if pile.count]
+    slots = _slots(rules, rules.setups[0])
     if not all(1 <= slot <= board.steps for slot in slots):
         return None
     front = max(slots)
@@ -206,22 +197,14 @@ def _barrier(engine: Turns) -> int | None:
 
 def _targets(engine: Turns, step: int) -> Iterator[int]:
     """Where a piece can go from a step, with all its fellows beside it and the enemy borne off."""
-    for faces in engine.rules.distinct_throws:
-        state = _alone_on(engine, step)
+    rules, board = engine.rules, engine.rules.board
+    piles = [(0, x.FREE, board.places[0][step], rules.pieces), (1, x.FREE, "off", rules.pieces)]
+    for faces in rules.distinct_throws:
+        state = engine.start(0, piles)
         engine.give_numbers(state, faces)
         for action in engine.candidates(state):
-            if action.rule not in (NAMING, DECLINING):
-                token = state.tokens[action.token]
-                context = EvalContext(state, state.mover, die=token.value, label=token.label)
-                engine.moves.ways[action.rule].aim(context, action.source)
+            if action.rule == NAMING:
+                yield board.off_slot  # a number is to be named, which is not followed up here
+            elif action.rule != DECLINING:
+                _, context, _, _ = engine.moves.aimed(state, action)
                 yield context.target
-            elif action.rule == NAMING:
-                yield engine.rules.board.off_slot  # a number is to be named, which is not followed up here
-
-
-def _alone_on(engine: Turns, step: int) -> State:
-    state, rules = engine.start(0), engine.rules
-    state.counts = [0] * len(state.counts)
-    state.counts[engine.evaluator.index(0, x.FREE, step)] = rules.pieces
-    state.counts[engine.evaluator.index(1, x.FREE, rules.board.off_slot)] = rules.pieces
-    return state

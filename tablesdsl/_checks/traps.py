@@ -28,10 +28,8 @@ class Traps:
         self._variant, self._rules = variant, rules
 
     def __iter__(self) -> Iterator[RulesetError]:
-        document = self._variant.root.document
-        notes = " ".join(
-            note.span.text for ancestor in self._variant.root.chain for note in ancestor.all("note")
-        )
+        document, chain = self._variant.root.document, self._variant.root.chain
+        notes = " ".join(note.span.text for ancestor in chain for note in ancestor.all("note"))
         meant = {*re.findall(r"\w+", folded(notes))} - {"dice"}
         checks = [self._dead_moves, self._lots, self._captures, self._shared_counters, self._lapsing_leader]
         if not is_shipped(document.source):  # these play, which is slow, and a library's readings are meant
@@ -65,14 +63,12 @@ class Traps:
     def _dead_moves(self) -> _Found:
         for index, first in dead_moves(self._rules).items():
             rule = self._rules.all(c.MoveRule)[index].rule
-            yield (
-                rule,
-                (
-                    f"no move is ever made under a clause of '{rule}', since '{first.rule}' already gives "
-                    "the same moves. To move several pieces by choice, write 'move 2 pieces from ...' or "
-                    "'use advance_together'; to change the first rule, replace it."
-                ),
+            message = (
+                f"no move is ever made under a clause of '{rule}', since '{first.rule}' already gives "
+                "the same moves. To move several pieces by choice, write 'move 2 pieces from ...' or "
+                "'use advance_together'; to change the first rule, replace it."
             )
+            yield rule, message
 
     def _lots(self) -> _Found:
         dice = self._rules.dice
@@ -82,13 +78,11 @@ class Traps:
             if any(isinstance(node, e.GiveNumbers) for node in x.walk(rule.clauses))
         )
         if dice.count > 1 and set(dice.faces) == {0, 1} and not is_added_up:
-            yield (
-                "dice",
-                (
-                    "each of these dice is played by itself, so a throw of 1-1 is two moves of 1. For one "
-                    "move of their total, write: topic dice { use one_number }"
-                ),
+            message = (
+                "each of these dice is played by itself, so a throw of 1-1 is two moves of 1. For one "
+                "move of their total, write: topic dice { use one_number }"
             )
+            yield "dice", message
 
     def _captures(self) -> _Found:
         wins = [ending for ending in self._rules.all(c.Ending) if ending.verdict.endswith("wins")]
@@ -97,22 +91,18 @@ class Traps:
         ]
         for rule, hit in self._hits:
             if hit.destination is x.Zone.OFF and hit.becoming.side is x.Side.ENEMY and any(by_bearing_off):
-                yield (
-                    rule,
-                    (
-                        "pieces sent off count as borne off, so this hit helps its victim to win. To "
-                        "capture them, send them 'out of the game' or 'use hit_for_good', with an ending "
-                        "such as 'most_borne_off' or 'last_piece_taken'."
-                    ),
+                message = (
+                    "pieces sent off count as borne off, so this hit helps its victim to win. To "
+                    "capture them, send them 'out of the game' or 'use hit_for_good', with an ending "
+                    "such as 'most_borne_off' or 'last_piece_taken'."
                 )
+                yield rule, message
             if hit.destination is x.Zone.OUT and wins and all(by_bearing_off):
-                yield (
-                    rule,
-                    (
-                        "a piece that is out of the game is never borne off, so a side that has lost one "
-                        "cannot win. Add an ending such as 'most_borne_off' or 'last_piece_taken'."
-                    ),
+                message = (
+                    "a piece that is out of the game is never borne off, so a side that has lost one "
+                    "cannot win. Add an ending such as 'most_borne_off' or 'last_piece_taken'."
                 )
+                yield rule, message
 
     def _shared_counters(self) -> _Found:
         users: dict[tuple[object, x.Counter], str] = {}
@@ -122,28 +112,24 @@ class Traps:
                 first = users.setdefault((rule.span, counter), rule.name)
                 is_harmless = counter.is_flag and counter.lifetime == "turn"
                 if first != rule.name and is_shipped(rule.span.source) and not is_harmless:
-                    yield (
-                        rule.name,
-                        (
-                            f"'{rule.name}' and '{first}' are one rule used twice, and both keep "
-                            f"'{counter.name}', so each upsets the other. Write the second out, with a "
-                            "counter of its own."
-                        ),
+                    message = (
+                        f"'{rule.name}' and '{first}' are one rule used twice, and both keep "
+                        f"'{counter.name}', so each upsets the other. Write the second out, with a "
+                        "counter of its own."
                     )
+                    yield rule.name, message
 
     def _lapsing_leader(self) -> _Found:
         sends_back = any(not hit.stays for _, hit in self._hits)
         for rule in self._rules.rules:
             is_standard = rule.name in _LAPSING and is_shipped(rule.span.source)
             if is_standard and sends_back and self._is_own(rule.name):
-                yield (
-                    rule.name,
-                    (
-                        f"under '{rule.name}', a hit on the leading piece holds the others back again. To "
-                        "free them for good, use 'leader_first_once'. If this is meant, name the rule in "
-                        "a note."
-                    ),
+                message = (
+                    f"under '{rule.name}', a hit on the leading piece holds the others back again. To "
+                    "free them for good, use 'leader_first_once'. If this is meant, name the rule in "
+                    "a note."
                 )
+                yield rule.name, message
 
     def _shared_piles(self) -> _Found:
         """Tries landing on two enemy pieces, in a game that hits or pins."""
@@ -152,20 +138,16 @@ class Traps:
             return
         for point in (point for point in rules.board.routes[0] if point in rules.board.routes[1]):
             own, enemy = (count_index(engine, side, point) for side in (0, 1))
-            is_shared = (
-                s.counts[own] and s.counts[enemy] == 2 for s in landings(engine, 0, point, {(1, point): 2})
-            )
-            if any(is_shared) and any(
-                s.counts[enemy] == 2 for s in landings(engine, 1, point, {(1, point): 1})
-            ):
-                yield (
-                    self._hits[0][0],
-                    (
-                        "a piece can land on two or more enemy pieces and leave them free, so both "
-                        "colours share the point. Use 'closed_by_two' to forbid that, 'pin_any' to pin "
-                        "them all, or 'shared_points' if it is meant."
-                    ),
+            on_two = landings(engine, 0, point, {(1, point): 2})
+            is_shared = any(state.counts[own] and state.counts[enemy] == 2 for state in on_two)
+            on_own = landings(engine, 1, point, {(1, point): 1})
+            if is_shared and any(state.counts[enemy] == 2 for state in on_own):
+                message = (
+                    "a piece can land on two or more enemy pieces and leave them free, so both "
+                    "colours share the point. Use 'closed_by_two' to forbid that, 'pin_any' to pin "
+                    "them all, or 'shared_points' if it is meant."
                 )
+                yield self._hits[0][0], message
                 return
 
     def _forbidden_win(self) -> _Found:
@@ -175,37 +157,29 @@ class Traps:
             return
         for step in range(board.steps, max(0, board.steps - max(rules.face_values)), -1):
             for faces in rules.distinct_throws[::-1][:_MOST_THROWS]:
-                state = self._last_piece_on(step)
-                engine.begin(state, faces)
+                state = engine.thrown(self._last_piece_on(step), faces)
                 wins = [action for action in engine.candidates(state) if _is_won(engine.after(state, action))]
                 if wins and not any(_is_won(result) for _, result in engine.plays(state)):
                     throw = "-".join(map(str, faces))
-                    rule, move = (
-                        filtering_rule(engine, state, wins[0]),
-                        make_move(engine, state.copy(), wins[0]),
+                    rule = filtering_rule(engine, state, wins[0])
+                    move = make_move(engine, state.copy(), wins[0])
+                    message = (
+                        f"'{rule}' can forbid the winning move: with a last piece on point "
+                        f"{move.source} and {throw}, White may not play {move}, because another play "
+                        "uses more of the throw. To allow it, add 'use last_piece_ends_play'. If this "
+                        "is meant, name the rule in a note."
                     )
-                    yield (
-                        rule,
-                        (
-                            f"'{rule}' can forbid the winning move: with a last piece on point "
-                            f"{move.source} and {throw}, White may not play {move}, because another play "
-                            "uses more of the throw. To allow it, add 'use last_piece_ends_play'. If this "
-                            "is meant, name the rule in a note."
-                        ),
-                    )
+                    yield rule, message
                     return
 
     def _last_piece_on(self, step: int) -> State:
         """Black too has one piece left, as far from White's as its route allows."""
-        engine, board = self._engine, self._rules.board
-        state = engine.start(0)
-        state.counts = [0] * len(state.counts)
+        board = self._rules.board
         ahead = board.routes[0][step - 1 :]
-        other = next((at for at, point in enumerate(board.routes[1], 1) if point not in ahead), 0)
-        for side, slot in enumerate((step, other)):
-            state.counts[engine.evaluator.index(side, x.FREE, slot)] = 1
-            state.counts[engine.evaluator.index(side, x.FREE, board.off_slot)] = self._rules.pieces - 1
-        return state
+        other = next((point for point in board.routes[1] if point not in ahead), "bar")
+        piles = [(0, x.FREE, board.places[0][step], 1), (1, x.FREE, other, 1)]
+        piles += [(side, x.FREE, "off", self._rules.pieces - 1) for side in (0, 1)]
+        return self._engine.start(0, piles)
 
 
 def _is_won(state: State) -> bool:

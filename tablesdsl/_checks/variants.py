@@ -173,17 +173,15 @@ def _members(ruleset: Ruleset, choices: dict[str, str]) -> Iterator[Variant]:
     """The variant, or of a rotation each of its games."""
     variant = resolve_variant(ruleset, choices, lenient=True)
     yield variant
-    yield from (
-        resolve_variant(ruleset, choices, member, lenient=True) for member in range(1, len(variant.rotation))
-    )
+    for member in range(1, len(variant.rotation)):
+        yield resolve_variant(ruleset, choices, member, lenient=True)
 
 
 def _try_examples(ruleset: Ruleset, report: Diagnostics) -> list[RulesetError]:
     """Reports the examples that fail, and returns the warnings."""
     doubts: list[RulesetError] = []
-    examples = examples_in(file_of(ruleset))
     game = None
-    for example in examples:
+    for example in examples_in(file_of(ruleset)):
         if report.is_full:
             break
         report.examples += 1

@@ -62,19 +62,14 @@ class FactChecker:
         dice, (counts, faces) = self.stated(c.Dice), test.parts
         if counts and dice.count not in _numbers(counts):
             return f"a throw has {dice.count} {'die' if dice.count == 1 else 'dice'}"
-        return (
-            f"the faces are {listing(dice.faces)}"
-            if faces and sorted(_runs(faces)) != [*dice.faces]
-            else None
-        )
+        is_met = not faces or sorted(_runs(faces)) == [*dice.faces]
+        return None if is_met else f"the faces are {listing(dice.faces)}"
 
     def dice_matter(self, test: Node) -> str | None:
-        first, *others = dict.fromkeys(rules_of(self.game).throws)
-        usual = self._thrown(first)
-        is_met = any(
-            (state.tokens, state.counts, state.phase) != (usual.tokens, usual.counts, usual.phase)
-            for state in map(self._thrown, others)
-        )
+        states = map(self._thrown, rules_of(self.game).distinct_throws)
+        effects = ((state.tokens, state.counts, state.phase) for state in states)
+        usual = next(effects)
+        is_met = any(other != usual for other in effects)
         return None if is_met else "every throw gives the same numbers to play"
 
     def route(self, test: Node) -> str | None:
@@ -110,15 +105,13 @@ class FactChecker:
 
     def match(self, test: Node) -> str | None:
         for target in rules_of(self.game).all(c.SeriesTarget):
-            return (
-                None if target.points in _numbers(test.parts[0]) else f"a match is to {target.points} points"
-            )
+            is_met = target.points in _numbers(test.parts[0])
+            return None if is_met else f"a match is to {target.points} points"
         return "there is no match, only single games"
 
     def _thrown(self, faces: tuple[int, ...]) -> State:
-        state = engine_of(self.game).start(0)
-        engine_of(self.game).begin(state, faces)
-        return state
+        engine = engine_of(self.game)
+        return engine.thrown(engine.start(0), faces)
 
 
 def _numbers(node: Node | None) -> list[int]:

@@ -119,18 +119,14 @@ def read_dossier(source: Source, name: str) -> Dossier:
         if claims.setdefault(claim.id, claim) is not claim:
             raise RulesetError(f"there is already a claim {claim.id}.", node.parts[0].span)
     title = _text(said.get("title")) or name
-    sources = tuple(
-        node.parts[0].text + (" (at second hand)" if node.parts[1] else "")
-        for node in statements
-        if node.kind == "source"
-    )
+    cited = (node.parts for node in statements if node.kind == "source")
     return Dossier(
         name=name,
         path=source.path,
         text=source.text,
         title=title,
         work=_text(said.get("work")) or title,
-        sources=sources,
+        sources=tuple(work.text + " (at second hand)" * bool(caveat) for work, caveat in cited),
         place=read_place(said["place"]) if "place" in said else None,
         date=read_date(said["date"]) if "date" in said else None,
         confidence=_confidence(said["confidence"]) if "confidence" in said else None,

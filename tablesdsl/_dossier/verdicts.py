@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from tablesdsl._dossier.facts import FactChecker, Unknown
 from tablesdsl._dossier.model import Claim, Dossier, Either, OnlyWith, PlayTest, RuleTest, Test
@@ -42,22 +43,20 @@ class ClaimVerdict:
 
     @property
     def verdict(self) -> str:
-        return worst(test.verdict for test in self.tests)
+        return _worst(self.tests)
 
     @property
     def detail(self) -> str:
         """Why it does not hold."""
+        if not self.claim.tests:
+            return "it has no test"
         if not self.tests:
-            return (
-                "its tests are for another form of the game, or of play"
-                if self.claim.tests
-                else "it has no test"
-            )
+            return "its tests are for another form of the game, or of play"
         return "" if self.verdict == HOLDS else next(str(t) for t in self.tests if t.verdict == self.verdict)
 
 
-def worst(verdicts: Iterable[str]) -> str:
-    return min(verdicts, key=_WORST_FIRST.index, default=NOT_TESTABLE)
+def _worst(tests: Iterable[TestResult]) -> str:
+    return min((test.verdict for test in tests), key=_WORST_FIRST.index, default=NOT_TESTABLE)
 
 
 def judge(dossier: Dossier, game: Game) -> list[ClaimVerdict]:
@@ -117,43 +116,34 @@ class ClaimTester:
     def _either(self, alternatives: Iterable[Iterable[Test]]) -> tuple[TestResult, ...]:
         """The first alternative that holds; failing that one that is open, or what is wrong with each."""
         outcomes = []
-        for tests in alternatives:
-            tried = self.tried(tests)
-            verdict = worst(test.verdict for test in tried)
-            if verdict == HOLDS:
+        for tried in filter(None, map(self.tried, alternatives)):  # tests for other dice offer no way out
+            if _worst(tried) == HOLDS:
                 return tried
-            if tried:  # one whose tests are all for other dice offers no way out
-                outcomes.append((verdict, tried))
-        if not outcomes:
-            return ()
-        for verdict, tried in outcomes:
-            if verdict != FAILS:
+            outcomes.append(tried)
+        for tried in outcomes:
+            if _worst(tried) != FAILS:
                 return tried
-        first, *others = (next(test for test in tried if test.verdict == FAILS) for _, tried in outcomes)
-        return (first, *(replace(other, test=f"or else, {other.test}") for other in others))
+        failed = [next(test for test in tried if test.verdict == FAILS) for tried in outcomes]
+        return (*failed[:1], *(replace(other, test=f"or else, {other.test}") for other in failed[1:]))
 
     def _single(self, test: RuleTest | Example) -> TestResult:
-        if isinstance(test, RuleTest):
-            met = TestResult(_typed(test.node), "rules", HOLDS)
-        else:
-            met = TestResult(test.title.text, "position", HOLDS)
+        named = (_typed(test.node), "rules") if isinstance(test, RuleTest) else (test.title.text, "position")
+        result = partial(TestResult, *named)
         try:
             if isinstance(test, RuleTest):
                 instead = getattr(self._facts, test.node.kind)(test.node)
-                return replace(met, verdict=FAILS, detail=f"{instead}.") if instead else met
+                return result(FAILS, f"{instead}.") if instead else result(HOLDS)
             runner = _ClaimExampleRunner(self._facts.game)
             for unmet in runner.run(test.steps):
-                at = f"at '{_typed(unmet)}', {unmet.message}"
-                return replace(
-                    met, verdict=FAILS, detail=at, position=runner.thrown.get(unmet.position, unmet.position)
-                )
+                position = runner.thrown.get(unmet.position, unmet.position)
+                return result(FAILS, f"at '{_typed(unmet)}', {unmet.message}", position)
         except Unknown:
-            return replace(met, verdict=NOT_TESTABLE, detail=_UNKNOWN)
+            return result(NOT_TESTABLE, _UNKNOWN)
         except RulesetError as error:  # the text was checked when read, so it is this game that differs
-            return replace(met, verdict=FAILS, detail=f"it cannot occur in this game: {error.message}")
+            return result(FAILS, f"it cannot occur in this game: {error.message}")
         except PositionError as error:
-            return replace(met, verdict=FAILS, detail=str(error))
-        return met
+            return result(FAILS, str(error))
+        return result(HOLDS)
 
 
 class _ClaimExampleRunner(ExampleRunner):

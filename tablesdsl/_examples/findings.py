@@ -35,13 +35,10 @@ def pieces_of(setup: ex.Placement, game: Game) -> dict[str, dict[Any, Any]]:
 
 def is_match_score(held: ex.HeldValue, game: Game) -> bool:
     """Whether `white's score` means the total in a match, as it does unless a counter has that name."""
-    is_counter = any(counter.name == held.name for counter in rules_of(game).counters)
-    return (
-        held.holder in COLOURS
-        and held.name == "score"
-        and bool(rules_of(game).all(SeriesTarget))
-        and not is_counter
-    )
+    rules = rules_of(game)
+    is_counter = any(counter.name == held.name for counter in rules.counters)
+    is_score = held.holder in COLOURS and held.name == "score"
+    return is_score and bool(rules.all(SeriesTarget)) and not is_counter
 
 
 def match_scores(position: Position, earlier: Mapping[str, int]) -> dict[str, int]:
@@ -89,13 +86,9 @@ def holds(finding: ex.ResultFact, position: Position, thrower: str, earlier: Map
         case ex.WhereCondition(node, written_condition):
             condition = truth(written_condition, free_environment(variant_of(game), rules_of(game)))
             check_subjects(condition, POSITION, node)
-            return bool(
-                engine_of(game).evaluator.of(condition)(
-                    EvalContext(state_of(position), COLOURS.index(thrower))
-                )
-            )
-        case _:
-            assert_never(finding)
+            m = EvalContext(state_of(position), COLOURS.index(thrower))
+            return bool(engine_of(game).evaluator.of(condition)(m))
+    assert_never(finding)
 
 
 def pile_words(places: Mapping[str, Any], state: str = "") -> list[str]:

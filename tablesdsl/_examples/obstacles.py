@@ -50,9 +50,8 @@ def obstacles(positions: Sequence[Position], move: Move) -> Obstacles:
         words = words.replace("with that number", "with these numbers")
     if not positions[0].pending and not positions[0].outcome:
         words = "the turn is over before it"
-    return Obstacles(
-        frozenset(named | forbidding), f"{words}.{_prohibition(rules_of(game), rule)}", NO_PIECE in words
-    )
+    reason = f"{words}.{_prohibition(rules_of(game), rule)}"
+    return Obstacles(frozenset(named | forbidding), reason, NO_PIECE in words)
 
 
 def _prohibition(rules: Rules, name: str | None) -> str:

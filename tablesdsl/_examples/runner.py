@@ -136,14 +136,10 @@ class ExampleRunner:
                 raise RulesetError("only 'expect illegal' names a rule.", rule.span)
             self._legal_line(line)
             return
-        positions = self.current(step.span)
-        for hop in line.hops:
-            before, positions = positions, self._after(positions, hop)
-            if not positions:
-                break
-        else:
+        positions, hop = self._followed(self.current(step.span), line)
+        if hop is None:
             raise self.unmet_at("the rules allow this.", step.span)
-        found = obstacles(before, _as_move(hop))
+        found = obstacles(positions, _as_move(hop))
         if not rule and hop is not line.hops[-1]:
             message = f"this line is illegal before its last move: {found.reason} If that is meant, end the"
             self.doubts.append(RulesetError(f"{message} line here, or name the rule with 'by'.", hop.span))
@@ -213,23 +209,23 @@ class ExampleRunner:
     def _moves(self, positions: list[Position]) -> list[Move]:
         return list(dict.fromkeys(move for position in positions for move in self.game.moves(position)))
 
-    def _after(self, positions: list[Position], hop: ex.WrittenMove) -> list[Position]:
-        reached = (
-            self.game.apply(position, move)
-            for position in positions
-            for move in self.game.moves(position)
-            if _is_meant(hop, move)
-        )
-        return list(dict.fromkeys(reached))
+    def _followed(
+        self, positions: list[Position], line: ex.WrittenLine
+    ) -> tuple[list[Position], ex.WrittenMove | None]:
+        """Where the line leads as far as it is legal, and its first move that is not."""
+        for hop in line.hops:
+            meant = [(at, move) for at in positions for move in self.game.moves(at) if _is_meant(hop, move)]
+            if not meant:
+                return positions, hop
+            positions = list(dict.fromkeys(self.game.apply(at, move) for at, move in meant))
+        return positions, None
 
     def _legal_line(self, line: ex.WrittenLine) -> list[Position]:
-        positions = self.current(line.span)
-        for hop in line.hops:
-            before, positions = positions, self._after(positions, hop)
-            if not positions:
-                moves, reason = self._moves(before), obstacles(before, _as_move(hop)).reason
-                allowed = f"The rules allow {_some(moves)}." if moves else "No move can be made."
-                raise self.unmet_at(f"the rules do not allow this here: {reason} {allowed}", hop.span)
+        positions, hop = self._followed(self.current(line.span), line)
+        if hop:
+            moves, reason = self._moves(positions), obstacles(positions, _as_move(hop)).reason
+            allowed = f"The rules allow {_some(moves)}." if moves else "No move can be made."
+            raise self.unmet_at(f"the rules do not allow this here: {reason} {allowed}", hop.span)
         return positions
 
     def _results(self, positions: list[Position]) -> list[Position]:
