@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from simulate._cli import results
-from simulate._cli.options import add_dice_option, add_play_options, play_options
+from simulate._cli.options import add_options, add_play_options, play_options
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,9 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--ladder", default="", metavar="A,B[,...]", help="measure skill with these agents, weakest first"
     )
     add_play_options(parser, without=("agents",))
-    add_dice_option(parser)
-    results.add_metrics_option(parser)
-    results.add_label_option(parser)
+    add_options(parser, "dice", "metrics", "label")
     results.add_result_options(parser, out="for each variant and agent")
 
 

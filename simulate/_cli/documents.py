@@ -6,7 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from simulate._cli.options import add_json_option
+from simulate._cli.options import add_options
 from simulate._cli.output import print_json
 from tablesdsl._document import Document
 from tablesdsl._errors import TablesError
@@ -20,7 +20,7 @@ def add_document_options(parser: argparse.ArgumentParser) -> None:
     formats = tuple(dict.fromkeys(_FORMATS.values()))
     parser.add_argument("--format", type=str.casefold, choices=formats, help="the default is text")
     parser.add_argument("--out", metavar="FILE", help="write a .txt, .md or .html file, in place of printing")
-    add_json_option(parser)
+    add_options(parser, "json")
 
 
 def check_document_options(args: argparse.Namespace) -> None:
@@ -33,9 +33,8 @@ def check_document_options(args: argparse.Namespace) -> None:
 
 def deliver(document: Document, args: argparse.Namespace) -> None:
     if args.out:
-        write_atomically(
-            args.out, _rendered(document, args.format or _FORMATS[Path(args.out).suffix.casefold()])
-        )
+        form = args.format or _FORMATS[Path(args.out).suffix.casefold()]
+        write_atomically(args.out, _rendered(document, form))
         print(f"Wrote {args.out}.", file=sys.stderr)
     if args.json:
         print_json(document.to_dict())

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from simulate._cli import results
-from simulate._cli.options import add_play_options, play_options, whole_number
+from simulate._cli.options import add_options, add_play_options, play_options, whole_number
 from simulate._defaults import GAMES, ROUNDS, SURVEY_GAMES
 from tablesdsl._dossier import WITNESSES
 from tablesdsl._text import listing
@@ -42,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="try an undecided claim up to N times, each with four times the games (default: %(default)s)",
     )
     add_play_options(parser, without=("games", "agents", "first"))
-    results.add_label_option(parser)
+    add_options(parser, "label")
     results.add_result_options(parser)
 
 

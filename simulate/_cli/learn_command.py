@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import argparse
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 import tablesdsl
-from simulate._cli.options import add_json_option, whole_number
+from simulate._cli.options import add_options, whole_number
 from simulate._cli.output import print_json
 from simulate._engine import PLAYER_SUFFIX
 from tablesdsl._errors import TablesError
 from tablesdsl._files import check_writable
 from tablesdsl._paths import user_path
-
-if TYPE_CHECKING:
-    from pathlib import Path
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,11 +24,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--start", metavar=f"FILE{PLAYER_SUFFIX}", help="go on from this saved player")
     parser.add_argument("--openings", action="store_true", help="also show the best play of each first throw")
-    parser.add_argument(
-        "--jobs", type=whole_number(1), metavar="J", help="threads to use (default: one for each core)"
-    )
+    add_options(parser, "jobs")
     parser.add_argument("--out", metavar=f"FILE{PLAYER_SUFFIX}", help="also save the player here")
-    add_json_option(parser)
+    add_options(parser, "json")
 
 
 def execute(args: argparse.Namespace) -> int:

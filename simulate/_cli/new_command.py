@@ -67,11 +67,8 @@ def _like(title: str, model: Ruleset, chosen: dict[str, str], folder: Path) -> I
     for name, reading in model.readings.items():
         yield ""
         yield from _remark(f"{reading.question or ''} The values: {', '.join(reading.values)}.")
-        yield (
-            f"settle {name} as {chosen[name]}"
-            if name in chosen
-            else f"# settle {name} as {reading.values[-1]}"
-        )
+        statement = f"settle {name} as {chosen.get(name, reading.values[-1])}"
+        yield statement if name in chosen else f"# {statement}"
     yield ""
     yield "# Inside a topic, a fact such as '12 pieces' overrides the inherited one. 'use NAME' adds a rule,"
     yield "# 'drop NAME' takes one out, and 'replace NAME with use OTHER' does both."

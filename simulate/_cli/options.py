@@ -57,28 +57,38 @@ _PLAY_OPTIONS: dict[str, dict[str, Any]] = {
     "store": {"metavar": "DIR", "help": "keep finished games here, and play only what is missing"},
     "scheduler": {"metavar": "ADDRESS", "help": "spread the games over the Dask cluster at this address"},
 }
+_OPTIONS: dict[str, dict[str, Any]] = {
+    **_PLAY_OPTIONS,
+    "dice": {
+        "type": str.casefold,
+        "choices": (SHARED, SEPARATE),
+        "default": SHARED,
+        "help": "play all on the same dice (the default), or each on its own as release 0.1.0 did",
+    },
+    "metrics": {
+        "default": "",
+        "metavar": "M[,M...]",
+        "help": "also gather choices, lead, points, rules or all; these slow the games down",
+    },
+    "label": {
+        "nargs": 2,
+        "action": "append",
+        "metavar": ("NAME", "TEXT"),
+        "help": "a short label for a variant, a reading, an ending or READING=VALUE; may be repeated",
+    },
+    "json": {"action": "store_true", "help": "print one JSON document, for programs"},
+}
+
+
+def add_options(parser: argparse.ArgumentParser, *names: str) -> None:
+    for name in names:
+        parser.add_argument(f"--{name.replace('_', '-')}", **_OPTIONS[name])
 
 
 def add_play_options(parser: argparse.ArgumentParser, without: Container[str] = ()) -> None:
-    for name, settings in _PLAY_OPTIONS.items():
-        if name not in without:
-            parser.add_argument(f"--{name.replace('_', '-')}", **settings)
+    add_options(parser, *(name for name in _PLAY_OPTIONS if name not in without))
 
 
 def play_options(args: argparse.Namespace) -> dict[str, Any]:
     """Those options, as keywords for `simulate.run` and its like."""
     return {name: getattr(args, name) for name in _PLAY_OPTIONS if hasattr(args, name)}
-
-
-def add_dice_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--dice",
-        type=str.casefold,
-        choices=(SHARED, SEPARATE),
-        default=SHARED,
-        help="play all on the same dice (the default), or each on its own as release 0.1.0 did",
-    )
-
-
-def add_json_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print one JSON document, for programs")

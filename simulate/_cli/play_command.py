@@ -6,7 +6,7 @@ import argparse
 import sys
 
 import tablesdsl
-from simulate._cli.options import add_json_option, whole_number
+from simulate._cli.options import add_options, whole_number
 from simulate._cli.output import print_json, warn
 from simulate._play import NUMBERINGS, Dialogue, InteractiveGame, SaveFile, resume, seats_of
 from tablesdsl._text import listing
@@ -24,9 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="White and Black: 'human' or an agent. One name is your opponent (default: greedy)",
     )
     parser.add_argument("--seed", type=whole_number(0), metavar="S", help="one seed gives the same dice")
-    parser.add_argument(
-        "--first", type=str.casefold, choices=("white", "black"), help="who begins, skipping the opening"
-    )
+    add_options(parser, "first")
     parser.add_argument("--own-dice", action="store_true", help="type in each throw")
     parser.add_argument(
         "--numbering",
@@ -38,22 +36,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--save", metavar="FILE", help="keep the game here (default: NAME-game.json, until it ends)"
     )
     parser.add_argument("--resume", metavar="FILE", help="go on with a saved game")
-    add_json_option(parser)
+    add_options(parser, "json")
     parser.set_defaults(refuse=parser.error)
 
 
 def execute(args: argparse.Namespace) -> int:
-    if args.resume is None and args.ruleset is None:
-        args.refuse("give a RULESET, or --resume FILE")
-    if args.resume is not None and (
-        given := [name for name in _OF_A_NEW_GAME if getattr(args, name) is not None]
-    ):
-        args.refuse(f"a saved game has its own {listing(given)}")
     if args.resume is None:
-        match = InteractiveGame(
-            tablesdsl.load(args.ruleset), seats_of(args.agents or "greedy"), args.seed, args.first
-        )
+        if args.ruleset is None:
+            args.refuse("give a RULESET, or --resume FILE")
+        game = tablesdsl.load(args.ruleset)
+        match = InteractiveGame(game, seats_of(args.agents or "greedy"), args.seed, args.first)
     else:
+        if given := [name for name in _OF_A_NEW_GAME if getattr(args, name) is not None]:
+            args.refuse(f"a saved game has its own {listing(given)}")
         match = resume(args.resume, warn)
         match.seat(seats_of(args.agents) if args.agents else match.players)
     match.own_dice |= args.own_dice

@@ -6,7 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from simulate._cli.options import add_json_option, add_play_options, play_options, whole_number
+from simulate._cli.options import add_options, add_play_options, play_options, whole_number
 from simulate._cli.output import print_json
 from simulate._engine import agent_pair
 from simulate._play import record_dict, replay_page, transcript
@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", metavar="FILE", help="write an .html page that steps through the game, or a .txt"
     )
-    add_json_option(parser)
+    add_options(parser, "json")
 
 
 def execute(args: argparse.Namespace) -> int:

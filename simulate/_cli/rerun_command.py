@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from simulate._cli.options import add_json_option, whole_number
+from simulate._cli.options import add_options, whole_number
 from simulate._cli.output import print_json
 
 
@@ -13,7 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--jobs", type=whole_number(1), metavar="J", help="threads (default: one for each core)"
     )
-    add_json_option(parser)
+    add_options(parser, "json")
 
 
 def execute(args: argparse.Namespace) -> int:

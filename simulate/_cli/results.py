@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from simulate._cli.options import add_json_option
+from simulate._cli.options import add_options
 from simulate._cli.output import print_json
-from tablesdsl._document import PAGE_ENDINGS, without_controls
+from tablesdsl._document import PAGE_ENDINGS, check_folder, without_controls
 from tablesdsl._errors import TablesError
 from tablesdsl._files import FileInUseError, check_writable
 from tablesdsl._paths import user_path
@@ -21,25 +21,6 @@ if TYPE_CHECKING:
     from simulate._stats import LabelledResult, Result
 
 _FOR_THE_REST = "For the rest, add --full, or --report FILE.html for a page with figures."
-
-
-def add_metrics_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--metrics",
-        default="",
-        metavar="M[,M...]",
-        help="also gather choices, lead, points, rules or all; these slow the games down",
-    )
-
-
-def add_label_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--label",
-        nargs=2,
-        action="append",
-        metavar=("NAME", "TEXT"),
-        help="a short label for a variant, a reading, an ending or READING=VALUE; may be repeated",
-    )
 
 
 def add_result_options(parser: argparse.ArgumentParser, out: str = "") -> None:
@@ -53,7 +34,7 @@ def add_result_options(parser: argparse.ArgumentParser, out: str = "") -> None:
         metavar="DIR",
         help="write the report as Markdown, with its tables, its figures and all that 'rerun' needs",
     )
-    add_json_option(parser)
+    add_options(parser, "json")
 
 
 def check_destinations(args: argparse.Namespace) -> None:
@@ -65,8 +46,6 @@ def check_destinations(args: argparse.Namespace) -> None:
             )
         _check_writable(user_path(args.report))
     if args.export is not None:
-        from tablesdsl._document import check_folder
-
         _check_writable(check_folder(user_path(args.export)))
 
 
@@ -116,10 +95,8 @@ def deliver(result: Result, args: argparse.Namespace, failures: Sequence[object]
             print(_text(result, args), flush=True)
     finally:  # a pager that is closed early must not cost the report
         written = [("Table", args.out)] if getattr(args, "out", None) else []
-        for what, write, path in (
-            ("Report", result.report, args.report),
-            ("Exported", result.export, args.export),
-        ):
+        files = [("Report", result.report, args.report), ("Exported", result.export, args.export)]
+        for what, write, path in files:
             try:
                 written += [(what, write(path))] if path else []
             except FileInUseError as error:

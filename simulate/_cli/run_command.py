@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from simulate._cli import results
-from simulate._cli.options import add_play_options, whole_number
+from simulate._cli.options import add_options, add_play_options, whole_number
 from tablesdsl._errors import TablesError
 
 
@@ -15,8 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--matches", type=whole_number(1), metavar="N", help="play N matches to the ruleset's total instead"
     )
-    results.add_metrics_option(parser)
-    results.add_label_option(parser)
+    add_options(parser, "metrics", "label")
     results.add_result_options(parser, out="a game")
 
 
@@ -31,8 +30,7 @@ def execute(args: argparse.Namespace) -> int:
     results.check_destinations(args)
     workers = Workers(args.jobs, args.store, args.scheduler, progress=True)
     workers.teach([plan])
-    about = plan.describe()
-    with results.writing_table(args, about) as append:
+    with results.writing_table(args, plan.describe()) as append:
         (summary,) = play([plan], workers, append)
         if isinstance(summary, TablesError):
             raise summary

@@ -6,7 +6,7 @@ import argparse
 
 import tablesdsl
 from simulate._cli import results
-from simulate._cli.options import add_dice_option, add_play_options, play_options, whole_number
+from simulate._cli.options import add_options, add_play_options, play_options, whole_number
 from simulate._cli.output import warn
 from tablesdsl._syntax import folded
 
@@ -20,9 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--sample", type=whole_number(2), metavar="N", help="play N combinations, drawn from the seed"
     )
     add_play_options(parser)
-    add_dice_option(parser)
-    results.add_metrics_option(parser)
-    results.add_label_option(parser)
+    add_options(parser, "dice", "metrics", "label")
     results.add_result_options(parser, out="a variant")
 
 
