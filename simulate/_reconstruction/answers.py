@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from simulate._reconstruction.content import RuleContent, gist_of, topic_content
+from simulate._reconstruction.content import RuleContent, topic_content
 from simulate._reconstruction.donors import Donor
 from simulate._reconstruction.fragment import Fragment, topics_text
 from tablesdsl._english import plain
@@ -34,7 +34,8 @@ class Answer:
 
     @property
     def gist(self) -> str:
-        return gist_of(self.rules)
+        """A few words for the rules, from their names."""
+        return ", ".join(dict.fromkeys(rule.gist for rule in self.rules)) or "none"
 
     @property
     def english(self) -> str:
@@ -91,9 +92,7 @@ def _merged(fragment: Fragment, topic: str, donors: Iterable[Donor]) -> tuple[An
         rules = tuple(rule for rule in donor.contents.topic(topic) if rule.name not in known)
         alike.setdefault(topic_content(rules), {})[donor] = rules
     works = [
-        sorted(
-            {d.work for d, rules in group.items() if any(r.sourced for r in rules) or _is_absent(d, topic)}
-        )
+        sorted({d.work for d, rules in group.items() if _has_a_say(d, topic, rules)})
         for group in alike.values()
     ]
     heard = len({work for group in works for work in group})
@@ -104,5 +103,5 @@ def _merged(fragment: Fragment, topic: str, donors: Iterable[Donor]) -> tuple[An
     return tuple(sorted(answers, key=lambda answer: (-len(answer.works), -len(answer.donors))))
 
 
-def _is_absent(donor: Donor, topic: str) -> bool:
-    return not donor.contents.topic(topic)
+def _has_a_say(donor: Donor, topic: str, rules: Sequence[RuleContent]) -> bool:
+    return any(rule.sourced for rule in rules) or not donor.contents.topic(topic)

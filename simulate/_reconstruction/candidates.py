@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from simulate._reconstruction import faults
@@ -112,7 +112,7 @@ class Candidate(ScoredRuleset):
     standing: Standing
     chance: float  # that every borrowed topic is right
     same_as: tuple[str, ...]  # donors whose rules are these from first to last
-    path: str | None = field(default=None)  # once it is written
+    path: str | None = None  # once it is written
 
     @property
     def borrowed(self) -> dict[str, str]:
@@ -171,14 +171,12 @@ def earlier_reconstructions(
     )
     found = []
     for game, screened, summary, claims in results:
-        loans = dict.fromkeys(
-            (r.topic, r.provenance.donor) for r in rules_of(game).rules if r.provenance.donor in shelf
-        )
-        donors = {name: library_donor(shelf[name]) for name in dict.fromkeys(str(name) for _, name in loans)}
-        near = {name: measure(fragment, donor, cultural) for name, donor in donors.items()}
-        lent = [(donors[str(name)], near[str(name)]) for _, name in loans]
+        loans = dict.fromkeys((rule.topic, rule.provenance.donor) for rule in rules_of(game).rules)
+        donors = [library_donor(shelf[name]) for _, name in loans if name in shelf]
+        near = {donor: measure(fragment, donor, cultural) for donor in dict.fromkeys(donors)}
+        lent = [(donor, near[donor]) for donor in donors]
         scores = donor_scores([nearness for _, nearness in lent])
-        scores["parsimony"] = parsimony(len(donors), len(fragment.holes)) if donors else None
+        scores["parsimony"] = parsimony(len(near), len(fragment.holes)) if donors else None
         fault = faults.unmet_claim(fragment, game) or faults.why_incompatible(fragment, game, screen.strict)
         fault = fault or (screened if isinstance(screened, str) else None)
         found.append(PublishedReconstruction(game.ruleset, scores, summary, lent, claims, fault))

@@ -52,8 +52,7 @@ class RuleContents:
 
     def says(self, topic: str) -> bool:
         """Whether the game's source has a say in the topic. A game that has no use for a topic says so."""
-        rules = self.topic(topic)
-        return any(rule.sourced for rule in rules) if rules else topic not in self.holes
+        return self.attests(topic) if self.topic(topic) else topic not in self.holes
 
     def attests(self, topic: str) -> bool:
         """Whether at least one of the topic's rules is attested or interpreted."""
@@ -96,11 +95,6 @@ def topic_content(rules: Iterable[RuleContent]) -> Hashable:
     return frozenset(acts), tuple(act for act in acts if isinstance(act, c.Hook | c.Ending | c.Duty))
 
 
-def gist_of(rules: Iterable[RuleContent]) -> str:
-    """A few words for the rules of a topic, from their names."""
-    return ", ".join(dict.fromkeys(rule.gist for rule in rules)) or "none"
-
-
 def _stated(entry: ResolvedRule, rule: Rule, neutral: LoweringContext) -> RuleContent:
     if entry.node.kind == "setup":
         acts: tuple[Hashable, ...] = ((entry.name, _piles(entry, neutral)),)
@@ -111,10 +105,8 @@ def _stated(entry: ResolvedRule, rule: Rule, neutral: LoweringContext) -> RuleCo
     else:
         gist = plain(entry.name) + (f" {plain(tidy(entry.arguments.span.text))}" if entry.arguments else "")
     mark = entry.provenance
-    sourced, assumed = (
-        mark.standing in ("attested", "interpreted"),
-        mark.marked and mark.standing == "assumed",
-    )
+    sourced = mark.standing in ("attested", "interpreted")
+    assumed = mark.marked and mark.standing == "assumed"
     return RuleContent(entry.name, entry.topic, acts, gist, sourced, mark.claims, assumed)
 
 

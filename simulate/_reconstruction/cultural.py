@@ -7,10 +7,14 @@ import math
 import os
 import re
 from collections.abc import Iterable, Mapping
+from typing import TypeAlias
 
+from tablesdsl._dossier import Dossier
 from tablesdsl._errors import TablesError
 from tablesdsl._paths import OWN_ENDING, user_path
 from tablesdsl._syntax import folded, read_source
+
+Figures: TypeAlias = Mapping[str, float] | str | os.PathLike[str]
 
 _WORDS = re.compile(r"[^\W\d_]{2}|^\D+$")  # what a heading has, and a mistyped figure such as O.9 has not
 
@@ -24,6 +28,20 @@ def figure_for(name: str, figures: Mapping[str, float]) -> float | None:
     key = name_key(name)
     alike = (figure for given, figure in figures.items() if name_key(given) == key)
     return figures.get(name, next(alike, None))
+
+
+def cultural_figures(
+    dossier: Dossier | None, given: Figures | None, games: Iterable[str]
+) -> tuple[dict[str, float], str]:
+    """The user's figures or else the dossier's, and their credit. Scales differ, so they are never mixed."""
+    if given is None:
+        return (dict(dossier.closeness), dossier.closeness_credit or "") if dossier else ({}, "")
+    if isinstance(given, Mapping):
+        figures = {str(name): checked_figure(figure, f"for {name}") for name, figure in given.items()}
+        return figures, "the figures given"
+    if not isinstance(given, str | os.PathLike):
+        raise TablesError(f"cultural figures are a CSV file, or a table of names and figures, not {given!r}.")
+    return read_figures(given, games), os.fspath(given)
 
 
 def read_figures(path: str | os.PathLike[str], games: Iterable[str]) -> dict[str, float]:

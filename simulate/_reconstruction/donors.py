@@ -4,33 +4,26 @@ from __future__ import annotations
 
 import os
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from simulate._reconstruction.content import RuleContents
-from simulate._reconstruction.fragment import Fragment, dated, located
+from simulate._reconstruction.fragment import Fragment, KnownGame
 from tablesdsl import Game, Ruleset
-from tablesdsl._dossier import Dossier, dossier_of
+from tablesdsl._dossier import dossier_of
 from tablesdsl._errors import TablesError
 from tablesdsl._game import Loadable, file_of, label_of, library, open_with_readings, scope_of
 from tablesdsl._locations import cached_for_library
 from tablesdsl._paths import user_path
-from tablesdsl._resolve import SUFFIX, Date, Place
+from tablesdsl._resolve import SUFFIX, Date
 from tablesdsl._syntax import files_in
 from tablesdsl._text import listing
 
 LIBRARY = "library"
 
 
-@dataclass(frozen=True, eq=False)
-class Donor:
-    """A game of the library that can lend rules."""
-
-    ruleset: Ruleset
-    readings: dict[str, str]  # those that differ from the default
-    contents: RuleContents
-    dossier: Dossier | None
+class Donor(KnownGame):
+    """A game that can lend rules. Its `readings` are only those that differ from the default."""
 
     @classmethod
     def of(cls, source: Loadable) -> Donor:
@@ -48,13 +41,9 @@ class Donor:
         return self.dossier.work if self.dossier else next(iter(self.ruleset.sources), self.ruleset.name)
 
     @cached_property
-    def place(self) -> Place | None:
-        return located(self.ruleset, self.dossier)
-
-    @cached_property
     def date(self) -> Date | None:
         """A modern proposal bears the date of its game, which is not that of its rules."""
-        return None if self.is_proposal else dated(self.ruleset, self.dossier)
+        return None if self.is_proposal else super().date
 
     @property
     def is_proposal(self) -> bool:

@@ -138,9 +138,9 @@ def unplayable(summary: Summary) -> str | None:
     return "it is over as soon as it begins" if summary["turns"].value < SHORTEST else None
 
 
-def why_trivial(summary: Summary) -> str | None:
-    """A strict test."""
-    if reason := unplayable(summary):
+def strictly_unplayable(summary: Summary) -> str | None:
+    """The test that goes with the ranking by weights."""
+    if reason := unfinished(summary) or unplayable(summary):
         return reason
     if summary.with_choices is None:
         return "a throw has too many plays to count"

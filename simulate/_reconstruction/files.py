@@ -55,14 +55,14 @@ def write_candidates(folder: Path, fragment: str, texts: Mapping[str, str]) -> l
     """An earlier run's unedited candidates beyond these are removed, lest they pass for this run's."""
     paths = [folder / f"{name}{SUFFIX}" for name in texts]
     for path, text in zip(paths, texts.values(), strict=True):
-        write_atomically(path, _sealed(text))
+        write_sealed(path, text)
     for number, path in _present(folder, fragment):
         if number > len(texts) and not _is_edited(path):
             path.unlink()
     return paths
 
 
-def write_doubts(path: Path, text: str) -> None:
+def write_sealed(path: Path, text: str) -> None:
     write_atomically(path, _sealed(text))
 
 

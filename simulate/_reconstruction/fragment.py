@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from simulate._reconstruction.content import RuleContent, RuleContents
 from tablesdsl import Ruleset
@@ -19,13 +20,27 @@ OF_THE_BOARD = ("equipment", "routes", "setup")
 
 
 @dataclass(frozen=True, eq=False)
-class Fragment:
-    """A ruleset with unknown topics, with its dossier if it has one."""
+class KnownGame:
+    """What is known of a game, whether it is to borrow or to lend."""
 
     ruleset: Ruleset
     readings: dict[str, str]  # those that the user has chosen
     contents: RuleContents
     dossier: Dossier | None
+
+    @cached_property
+    def place(self) -> Place | None:
+        """The ruleset's place or else its dossier's, if it has coordinates."""
+        places = (self.ruleset.place, self.dossier.place if self.dossier else None)
+        return next((place for place in places if place and place.latitude is not None), None)
+
+    @cached_property
+    def date(self) -> Date | None:
+        return self.ruleset.date or (self.dossier.date if self.dossier else None)
+
+
+class Fragment(KnownGame):
+    """A ruleset with unknown topics, with its dossier if it has one."""
 
     @property
     def name(self) -> str:
@@ -50,14 +65,6 @@ class Fragment:
         is_default = label_of(self.ruleset, self.readings) == self.name
         return examples_in(file_of(self.ruleset)) if is_default else []
 
-    @property
-    def place(self) -> Place | None:
-        return located(self.ruleset, self.dossier)
-
-    @property
-    def date(self) -> Date | None:
-        return dated(self.ruleset, self.dossier)
-
 
 def open_fragment(source: Loadable) -> Fragment:
     ruleset, readings = open_with_readings(source)
@@ -69,16 +76,6 @@ def open_fragment(source: Loadable) -> Fragment:
             f'    extends "{ruleset.name}"   topic landing unknown'
         )
     return Fragment(ruleset, readings, contents, dossier_of(ruleset))
-
-
-def located(ruleset: Ruleset, dossier: Dossier | None) -> Place | None:
-    """The ruleset's place or else its dossier's, if it has coordinates."""
-    places = (ruleset.place, dossier.place if dossier else None)
-    return next((place for place in places if place and place.latitude is not None), None)
-
-
-def dated(ruleset: Ruleset, dossier: Dossier | None) -> Date | None:
-    return ruleset.date or (dossier.date if dossier else None)
 
 
 def topics_text(topics: Iterable[str]) -> str:

@@ -129,18 +129,15 @@ class Funnel:
             for key, found in results.items()
             if isinstance(found, Summary)
         ]
-        if (most := self._fair) is not None:
-            runs = self._screen.advantage([games[one.combination] for one in alive])
-            reasons = (
-                faults.lopsided(r, most) if isinstance(r, Summary) else faults.cause_of(r) for r in runs
-            )
+        if self._fair is not None:
+            reasons = self._screen.lopsided([games[one.combination] for one in alive], self._fair)
             alive = [one for one, reason in zip(alive, reasons, strict=True) if self._passes("fair", reason)]
         if self._asks_play:
             heard = self._screen.claims([games[one.combination] for one in alive])
-            reasons = (
+            reasons = [
                 next((f"it fails claim {v.claim.id}" for v in verdicts if v.verdict == FAILS), None)
                 for verdicts in heard
-            )
+            ]
             alive = [one for one, why in zip(alive, reasons, strict=True) if self._passes("play_claims", why)]
         return alive
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from simulate._reconstruction.donors import Donor
@@ -47,30 +47,25 @@ class Limits:
                 f" {GIVE_A_PLACE}"
             )
         kept = dict(measured)
-        for lacking, passes in self._tests(measured):
-            if kept and not any(map(passes, kept)):
+        for lacking, passing in self._tests(measured):
+            kept = {donor: near for donor, near in kept.items() if donor in passing}
+            if measured and not kept:
                 raise TablesError(f"no donor is left: {lacking}. Widen that limit, or name other donors.")
-            kept = {donor: near for donor, near in kept.items() if passes(donor)}
         if self.nearest is None:
             return kept
         closest = sorted(kept, key=lambda donor: (kept[donor].km, kept[donor].years or 0))[: self.nearest]
         return {donor: near for donor, near in kept.items() if donor in closest}
 
-    def _tests(self, measured: Mapping[Donor, Similarity]) -> list[tuple[str, Callable[[Donor], bool]]]:
-        before, after, within = self.before, self.after, self.within
+    def _tests(self, measured: Mapping[Donor, Similarity]) -> Iterator[tuple[str, set[Donor]]]:
+        """For each limit, what to say if no donor is left, and the donors that pass."""
+        dates = {donor: donor.date for donor in measured if donor.date}
         km = {donor: near.km for donor, near in measured.items() if near.km is not None}
-        tests: list[tuple[str, Callable[[Donor], bool]]] = []
-        if before is not None:
-            tests.append((f"none is known before {before}", lambda d: bool(d.date and d.date.first < before)))
-        if after is not None:
-            tests.append(
-                (
-                    f"none is known after {after}",
-                    lambda d: bool(d.date and (d.date.last is None or d.date.last > after)),
-                )
-            )
+        if (year := self.before) is not None:
+            yield f"none is known before {year}", {d for d, date in dates.items() if date.first < year}
+        if (year := self.after) is not None:
+            later = {d for d, date in dates.items() if date.last is None or date.last > year}
+            yield f"none is known after {year}", later
         if self.nearest is not None:
-            tests.append(("none has a place with coordinates", lambda d: d in km))
-        if within is not None:
-            tests.append((f"none lies within {within:,} km", lambda d: d in km and km[d] <= within))
-        return tests
+            yield "none has a place with coordinates", set(km)
+        if self.within is not None:
+            yield f"none lies within {self.within:,} km", {d for d in km if km[d] <= self.within}

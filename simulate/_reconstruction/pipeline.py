@@ -12,6 +12,7 @@ from simulate._progress import progress_bar
 from simulate._reconstruction import ranking
 from simulate._reconstruction.candidates import Candidate, claims_of, earlier_reconstructions
 from simulate._reconstruction.content import game_content
+from simulate._reconstruction.cultural import Figures
 from simulate._reconstruction.donors import LIBRARY
 from simulate._reconstruction.drafts import Drafter
 from simulate._reconstruction.files import check_folder
@@ -21,7 +22,6 @@ from simulate._reconstruction.problem import Problem, prepare
 from simulate._reconstruction.result import Reconstruction
 from simulate._reconstruction.screening import Screen
 from simulate._reconstruction.search import CombinationSearch
-from simulate._reconstruction.similarity import Figures
 from simulate._runs import Workers
 from simulate._stats import StudyCall
 from simulate._studies import one_or_more
@@ -75,10 +75,8 @@ def reconstruct(
     and games that stall or leave no choice are dropped instead of marked.
     """
     run_options = RunOptions.parse(games, agents, seed, turn_limit=turn_limit)
-    count, budget = (
-        checked_int(count, "the number of candidates", 1, 100),
-        checked_int(budget, "the budget", 1, _MOST),
-    )
+    count = checked_int(count, "the number of candidates", 1, 100)
+    budget = checked_int(budget, "the budget", 1, _MOST)
     if max_share is not None and not (isinstance(max_share, int | float) and 0.5 < max_share <= 1):
         raise TablesError(f"the largest share of wins must be above 0.5 and at most 1, not {max_share!r}.")
     limits = Limits(
@@ -95,11 +93,10 @@ def reconstruct(
         check_folder(out, problem.fragment.name, count, force, problem.by_chance)
 
     funnel = Funnel(problem.fragment, problem.holes, screen, max_share)
+    predictor = problem.predictor if problem.by_chance else None
+    search = CombinationSearch(problem.holes, problem.scorer, most_donors, predictor)
     with progress_bar(progress, min(budget, funnel.space), "candidates") as bar:
-        predictor = problem.predictor if problem.by_chance else None
-        funnel.run(
-            CombinationSearch(problem.holes, problem.scorer, most_donors, predictor), budget, bar.update
-        )
+        funnel.run(search, budget, bar.update)
     chosen = ranking.choose(funnel.survivors, count)
     stages = funnel.stages(len(chosen))
     if not chosen:
@@ -118,7 +115,7 @@ def reconstruct(
     }
     result = Reconstruction(
         problem,
-        _candidates(problem, chosen, funnel.survivors, screen),
+        tuple(_candidates(problem, chosen, funnel.survivors, screen)),
         earlier_reconstructions(problem.fragment, problem.cultural, screen),
         stages,
         ranking.least_gap(chosen),

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from simulate._reconstruction.answers import Hole, find_holes
-from simulate._reconstruction.cultural import name_key
+from simulate._reconstruction.cultural import Figures, cultural_figures, name_key
 from simulate._reconstruction.donors import Donor, gather, named_donor, path_of
 from simulate._reconstruction.fragment import Fragment, open_fragment, topics_text
 from simulate._reconstruction.limits import GIVE_A_DATE, GIVE_A_PLACE, Limits, without
 from simulate._reconstruction.prediction import Predictor
 from simulate._reconstruction.reasons import cautions
 from simulate._reconstruction.scores import Scorer, checked_weights
-from simulate._reconstruction.similarity import Figures, cultural_figures, measure
+from simulate._reconstruction.similarity import measure
 from simulate._reconstruction.training import fitted_to
 from tablesdsl._errors import TablesError
 from tablesdsl._game import Loadable, names
@@ -50,7 +49,8 @@ def prepare(
     path_of(fragment.ruleset)
     wanted = checked_weights(weights)
     offered, warnings = gather(fragment, sources)
-    figures = cultural_figures(fragment, cultural, [*names(), *(donor.ruleset.name for donor in offered)])
+    games = [*names(), *(donor.ruleset.name for donor in offered)]
+    figures, credit = cultural_figures(fragment.dossier, cultural, games)
     kept = without(offered, limits.exclude)
     nearness = limits.apply(fragment, {donor: measure(fragment, donor, figures) for donor in kept})
     pins = _pins(fragment, pin, offered)
@@ -59,11 +59,11 @@ def prepare(
     lenders = {donor for hole in holes for answer in hole.answers for donor in answer.donors}
     scorer = Scorer.of({donor: near for donor, near in nearness.items() if donor in lenders}, wanted)
     warnings += _blanks(fragment, scorer)
-    known = set(map(name_key, [*names(), *(donor.ruleset.name for donor in (*offered, *pins.values()))]))
+    known = set(map(name_key, [*games, *(donor.ruleset.name for donor in pins.values())]))
     if cultural is not None and (strange := sorted(name for name in figures if name_key(name) not in known)):
         warnings.append(f"Cultural figures are given for games that are not known here: {listing(strange)}.")
     predictor = Predictor(fragment, holes, fitted_to(tuple(kept)))
-    by_chance, credit = weights is None, _credit(fragment, cultural)
+    by_chance = weights is None
     warnings += cautions(predictor) if by_chance else ()
     if by_chance and cultural is not None:
         warnings.append("Cultural figures do not enter the chances. To rank by them, give --weights too.")
@@ -100,9 +100,3 @@ def _blanks(fragment: Fragment, scorer: Scorer) -> Iterator[str]:
         yield f"{fragment.name} has no date, so the temporal score is blank. {GIVE_A_DATE}"
     elif undated := [donor.name for donor in scorer.nearness if not (donor.date or donor.is_proposal)]:
         yield f"No date is given for {listing(undated)}. {GIVE_A_DATE}"
-
-
-def _credit(fragment: Fragment, given: Figures | None) -> str:
-    if given is not None:
-        return os.fspath(given) if isinstance(given, str | os.PathLike) else "the figures given"
-    return (fragment.dossier.closeness_credit if fragment.dossier else None) or ""

@@ -15,7 +15,7 @@ import tablesdsl
 from simulate._reconstruction.candidates import Candidate, PublishedReconstruction
 from simulate._reconstruction.doubts import doubts_text, likely_answers
 from simulate._reconstruction.drafts import Drafter
-from simulate._reconstruction.files import check_folder, doubts_path, write_candidates, write_doubts
+from simulate._reconstruction.files import check_folder, doubts_path, write_candidates, write_sealed
 from simulate._reconstruction.funnel import Stage
 from simulate._reconstruction.problem import Problem
 from simulate._reconstruction.reasons import prediction_table
@@ -30,23 +30,18 @@ from tablesdsl._paths import user_path
 from tablesdsl._text import counted
 
 
+@dataclasses.dataclass(eq=False, repr=False)
 class Reconstruction(Result):
     """The chosen `.candidates`, the likeliest first unless weights were given, and how they were come by."""
 
-    def __init__(
-        self,
-        problem: Problem,
-        candidates: Sequence[Candidate],
-        published: Sequence[PublishedReconstruction],
-        stages: Sequence[Stage],
-        least_gap: int,
-        screen: Screen,
-        options: Mapping[str, Any],
-    ) -> None:
-        self.candidates = tuple(candidates)
-        self.problem, self.published, self.stages = problem, published, stages
-        self.least_gap, self.screen, self.options = least_gap, screen, options
-        self.doubts_path: Path | None = None
+    problem: Problem
+    candidates: tuple[Candidate, ...]
+    published: Sequence[PublishedReconstruction]
+    stages: Sequence[Stage]
+    least_gap: int
+    screen: Screen
+    options: Mapping[str, Any]
+    doubts_path: Path | None = dataclasses.field(default=None, init=False)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -156,7 +151,7 @@ class Reconstruction(Result):
         if self.problem.by_chance:
             self.doubts_path = doubts_path(folder, fragment.name)
             self.doubts_path.parent.mkdir(exist_ok=True)
-            write_doubts(self.doubts_path, self._doubts_text(self.doubts_path.parent.resolve()))
+            write_sealed(self.doubts_path, self._doubts_text(self.doubts_path.parent.resolve()))
         return paths
 
     def to_dict(self) -> dict[str, Any]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 from simulate._engine import RunOptions, agent_pair
 from simulate._evidence import PlayTester, check_claims, open_subject
@@ -14,6 +15,8 @@ from simulate._studies import plan_with_own_dice, play, play_without_probes
 from tablesdsl import Game
 from tablesdsl._dossier import ClaimVerdict
 from tablesdsl._errors import TablesError
+
+_Test: TypeAlias = Callable[[Summary], str | None]
 
 SCREENING_GAMES = 200
 CHOICE_GAMES = 50  # counting the choices is dear, and each game has many turns
@@ -31,18 +34,19 @@ class Screen:
 
     def playable(self, games: Sequence[Game]) -> list[Summary | str]:
         """For each game the summary of its random play, or why it is not playable."""
-        first = play_without_probes(self._plans(games, _FIRST_GAMES), self.workers)
-        found = [_first_look(result, self.strict) for result in first]
+        found = self._tried(games, _FIRST_GAMES, self._why_hopeless)
         hopeful = [index for index, result in enumerate(found) if isinstance(result, Summary)]
-        plans = self._plans([games[index] for index in hopeful], SCREENING_GAMES)
-        results = (play if self.strict else play_without_probes)(plans, self.workers)  # choices are dear
+        test = faults.strictly_unplayable if self.strict else faults.unplayable
+        results = self._tried([games[i] for i in hopeful], SCREENING_GAMES, test, count_choices=self.strict)
         for index, result in zip(hopeful, results, strict=True):
-            found[index] = _full_look(result, self.strict)
+            found[index] = result
         return found
 
-    def advantage(self, games: Sequence[Game]) -> list[Summary | TablesError]:
-        """Enough games to tell who is favoured."""
-        return play_without_probes(self._plans(games, max(self.options.games, SCREENING_GAMES)), self.workers)
+    def lopsided(self, games: Sequence[Game], most: float) -> list[str | None]:
+        """For each game, who takes over `most` of the wins, if anyone does."""
+        enough = max(self.options.games, SCREENING_GAMES)
+        results = self._tried(games, enough, lambda summary: faults.lopsided(summary, most))
+        return [result if isinstance(result, str) else None for result in results]
 
     def claims(self, games: Sequence[Game]) -> list[Sequence[ClaimVerdict]]:
         """As `simulate.evidence` judges them, with the claims about play."""
@@ -64,29 +68,21 @@ class Screen:
             summaries.append(result)
         return summaries
 
-    def _plans(self, games: Sequence[Game], count: int) -> list[Plan]:
-        """All have the same dice, so that two which play alike give the very same games."""
+    def _tried(
+        self, games: Sequence[Game], count: int, test: _Test, count_choices: bool = False
+    ) -> list[Summary | str]:
+        """Each game's summary, or else its fault. All have the same dice, so alike rules give alike games."""
         seed = derived_seed(self.options.seed, "screening")
         options = replace(self.options, games=count, agents=agent_pair("random"), seed=seed)
-        return [Plan(VariantSpec.of(game), options) for game in games]
+        plans = [Plan(VariantSpec.of(game), options) for game in games]
+        results = (play if count_choices else play_without_probes)(plans, self.workers)
+        return [faults.cause_of(r) if isinstance(r, TablesError) else test(r) or r for r in results]
+
+    def _why_hopeless(self, first: Summary) -> str | None:
+        is_hopeless = first.unfinished > _MOST_UNFINISHED if self.strict else first.stopped == first.games
+        return faults.stall(first) if is_hopeless else None
 
 
 def play_signature(summary: Summary) -> Hashable:
     """Equal for two candidates whose screening games ran alike, whatever their wins scored."""
     return tuple(summary.tally.sums[name] for name in ("white_wins", "turns", "moves", "hits"))
-
-
-def _first_look(result: Summary | TablesError, strict: bool) -> Summary | str:
-    if isinstance(result, TablesError):
-        return faults.cause_of(result)
-    is_hopeless = result.unfinished > _MOST_UNFINISHED if strict else result.stopped == result.games
-    return faults.stall(result) if is_hopeless else result
-
-
-def _full_look(result: Summary | TablesError, strict: bool) -> Summary | str:
-    if isinstance(result, TablesError):
-        return faults.cause_of(result)
-    reason = (
-        (faults.unfinished(result) or faults.why_trivial(result)) if strict else faults.unplayable(result)
-    )
-    return reason or result

@@ -33,11 +33,6 @@ class Combination:
         return _outline(loan.answer for loan in self.loans)
 
     @property
-    def donors(self) -> tuple[Donor, ...]:
-        """The one that lends most first."""
-        return tuple(donor for donor, _ in Counter(loan.donor for loan in self.loans).most_common())
-
-    @property
     def order(self) -> tuple[float, Choice]:
         return -self.key, self.choice
 

@@ -3,24 +3,19 @@
 from __future__ import annotations
 
 import math
-import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TypeAlias
 
-from simulate._reconstruction.cultural import checked_figure, figure_for, read_figures
+from simulate._reconstruction.cultural import figure_for
 from simulate._reconstruction.donors import Donor
 from simulate._reconstruction.fragment import Fragment
 from tablesdsl._dossier import FAILS, HOLDS, ClaimTester
-from tablesdsl._errors import TablesError
 from tablesdsl._game import rules_of
 from tablesdsl._resolve import Date, Place
 
 EARTH_RADIUS_KM = 6_371
 FURTHEST_KM = 20_000
 LONGEST_YEARS = 2_000
-
-Figures: TypeAlias = Mapping[str, float] | str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -60,15 +55,14 @@ def measure(fragment: Fragment, donor: Donor, cultural: Mapping[str, float]) -> 
     )
 
 
-def km_apart(here: Place | None, there: Place | None) -> float | None:
-    return great_circle(here, there) if here and there else None
-
-
 def years_apart(then: Date | None, other: Date | None) -> int | None:
     return max(_lead(then, other), _lead(other, then)) if then and other else None
 
 
-def great_circle(a: Place, b: Place) -> float:
+def km_apart(a: Place | None, b: Place | None) -> float | None:
+    """By the great circle."""
+    if a is None or b is None:
+        return None
     north_a, east_a, north_b, east_b = (
         math.radians(degrees or 0) for degrees in (a.latitude, a.longitude, b.latitude, b.longitude)
     )
@@ -105,16 +99,3 @@ def claims_met(fragment: Fragment, donor: Donor) -> dict[str, bool]:
     bench = ClaimTester(rules_of(donor.game).clauses, donor.game)
     verdicts = {claim.id: bench.verdict(claim).verdict for claim in untold}
     return {claim: verdict == HOLDS for claim, verdict in verdicts.items() if verdict in (HOLDS, FAILS)}
-
-
-def cultural_figures(
-    fragment: Fragment, given: Figures | None, games: Iterable[str] = ()
-) -> dict[str, float]:
-    """The user's figures, or else the dossier's. The two are never mixed, since their scales may differ."""
-    if given is None:
-        return dict(fragment.dossier.closeness) if fragment.dossier else {}
-    if isinstance(given, Mapping):
-        return {str(name): checked_figure(figure, f"for {name}") for name, figure in given.items()}
-    if not isinstance(given, str | os.PathLike):
-        raise TablesError(f"cultural figures are a CSV file, or a table of names and figures, not {given!r}.")
-    return read_figures(given, games)

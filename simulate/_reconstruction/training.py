@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from simulate._reconstruction.content import RuleContent, topic_content
 from simulate._reconstruction.donors import Donor, are_variants
-from simulate._reconstruction.fragment import Fragment
+from simulate._reconstruction.fragment import KnownGame
 from simulate._reconstruction.model import DONOR_TERMS, PRIOR, Floats, Vote, fit
 from simulate._reconstruction.similarity import km_apart, years_apart
 from tablesdsl._ir import TOPICS
@@ -87,7 +87,7 @@ def likeness_of(evidence: Floats, facts: int | NDArray[np.int64]) -> Floats:
     return scaled
 
 
-def gaps_between(game: Fragment | Donor, donors: Sequence[Donor]) -> Floats:
+def gaps_between(game: KnownGame, donors: Sequence[Donor]) -> Floats:
     """For each donor, its gaps in time and in space. One that is not known stands at the donors' median."""
     columns = []
     for gaps, unit in (

@@ -306,27 +306,17 @@ def _model(result: Reconstruction) -> str:
 
 def _command(result: Reconstruction) -> str:
     fragment, first = result.problem.fragment, result.summaries[0]
-    words = [
-        "tablesdsl",
-        "reconstruct",
-        spec_of(fragment.ruleset, label_of(fragment.ruleset, fragment.readings)),
-    ]
+    spec = spec_of(fragment.ruleset, label_of(fragment.ruleset, fragment.readings))
+    words = ["tablesdsl", "reconstruct", spec]
     for name, given in result.options.items():
         words += [word for value in _values(given) for word in (f"--{name.replace('_', '-')}", value)]
     words += ["--games", str(first.games), "--agents", ",".join(dict.fromkeys(first.agents))]
-    return command(
-        [
-            *words,
-            "--seed",
-            str(result.screen.options.seed),
-            *limit_flags(None, result.screen.options.turn_limit),
-        ]
-    )
+    options = result.screen.options
+    return command([*words, "--seed", str(options.seed), *limit_flags(None, options.turn_limit)])
 
 
 def _values(given: Any) -> list[str]:
     if isinstance(given, dict):
         return [f"{name}={value}" for name, value in given.items()]
-    return [
-        str(value) for value in (given if isinstance(given, list | tuple) else [given]) if value is not None
-    ]
+    values = given if isinstance(given, list | tuple) else [given]
+    return [str(value) for value in values if value is not None]

@@ -111,26 +111,13 @@ def places(result: Reconstruction, *, ax: Axes | None = None) -> Figure:
     names = [candidate.name for candidate in result.candidates]
     shares = [candidate.standing.places for candidate in result.candidates]
     figure, ax = canvas(ax, 0.8 + rows_height(names))
-    ax.imshow(
-        shares,
-        cmap="Blues",
-        vmin=0,
-        vmax=1,
-        aspect="auto",
-        extent=(0.5, len(names) + 0.5, len(names) - 0.5, -0.5),
-    )
+    edge = len(names) + 0.5
+    ax.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto", extent=(0.5, edge, edge - 1, -0.5))
     for level, row in enumerate(shares if len(names) <= 16 else ()):
         for place, share in enumerate(row, 1):
             text = f"{share:.0%}" if share >= 0.01 else "<1%" if share else ""
-            ax.text(
-                place,
-                level,
-                text,
-                ha="center",
-                va="center",
-                fontsize=8,
-                color="white" if share > 0.6 else INK,
-            )
+            ink = "white" if share > 0.6 else INK
+            ax.text(place, level, text, ha="center", va="center", fontsize=8, color=ink)
     label_rows(ax, names)
     ax.set_xticks(range(1, len(names) + 1, 1 + len(names) // 25))
     ax.set_xlabel("Place")

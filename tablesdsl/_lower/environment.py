@@ -52,12 +52,8 @@ class LoweringContext:
         while level:
             self.grow(span, len(level))
             self.check_depth(span, depth)
-            level = [
-                part
-                for node in level
-                for part in x.children(node)
-                if not isinstance(part, int | str | Enum | None)
-            ]
+            parts = (part for node in level for part in x.children(node))
+            level = [part for part in parts if not isinstance(part, int | str | Enum | None)]
             depth += 1
 
     def grow(self, span: Span, by: int = 1) -> None:

@@ -157,11 +157,11 @@ def lower_piles(
     placed = sum(filter(None, counts))
     if counts.count(None) > 1:
         raise RulesetError("only one pile can take 'all' or 'the rest'.", node.span)
+    miscount = f"this sets out {placed} pieces, and a side has {pieces}."
     if placed > (2 * pieces if in_example and None not in counts else pieces):
-        raise RulesetError(f"this sets out {placed} pieces, and a side has {pieces}.", node.span)
+        raise RulesetError(miscount, node.span)
     if placed < pieces and None not in counts and not in_example:
-        message = f"this sets out {placed} pieces, and a side has {pieces}."
-        raise RulesetError(f"{message} Say where the others are, as in 'the rest in hand'.", node.span)
+        raise RulesetError(f"{miscount} Say where the others are, as in 'the rest in hand'.", node.span)
     return tuple(c.Pile(pieces - placed if n is None else n, state, place) for n, state, place in piles)
 
 
@@ -286,11 +286,8 @@ def _throw_off(entry: ResolvedRule, env: Environment) -> c.Opening:
     dice = env.context.dice
     rank = number(rank_node, env) if rank_node else None
     for part in x.walk(rank) if rank else ():
-        is_of_dice = isinstance(part, x.Fact) and part.known in x.THROW_FACTS
-        if (
-            isinstance(part, x.Pieces | x.CounterValue | x.CanPlay | x.Fact | x.MoveIs | x.DieIs)
-            and not is_of_dice
-        ):
+        is_of_play = isinstance(part, x.Pieces | x.CounterValue | x.CanPlay | x.MoveIs | x.DieIs)
+        if is_of_play or (isinstance(part, x.Fact) and part.known not in x.THROW_FACTS):
             raise RulesetError("a throw-off can be ranked only by what the dice show.", rank_node.span)
     if len(set(dice.faces)) < 2:
         raise RulesetError("these dice always fall alike, so no throw is ever higher.", entry.node.span)

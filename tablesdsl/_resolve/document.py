@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -50,6 +50,7 @@ class ParsedFile:
     statements: tuple[Node, ...]
     folder: Path | None  # where the files that it names are looked for first
     cells: tuple[Source, ...] = ()  # if it is a notebook's cell, the others, which come before any file
+    _by_kinds: dict[tuple[str, ...], list[Node]] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         for kind in _SAID_ONCE:
@@ -68,10 +69,6 @@ class ParsedFile:
         if kinds not in self._by_kinds:
             self._by_kinds[kinds] = [statement for statement in self.statements if statement.kind in kinds]
         return self._by_kinds[kinds]
-
-    @cached_property
-    def _by_kinds(self) -> dict[tuple[str, ...], list[Node]]:
-        return {}
 
     def one(self, kind: str) -> Node | None:
         return next(iter(self.all(kind)), None)

@@ -79,12 +79,8 @@ def undefined_names(scope: Scope, space: Space) -> Iterator[RulesetError]:
     for statement in scope.document.statements:
         nodes = list(statement.walk())
         local = {word.text for node in nodes for word in _declared(node)}
-        for node in nodes:
-            if (
-                node.kind in ("name", "opponents_name")
-                and (name := node.parts[0]).text not in known
-                and name.text not in local
-            ):
+        for name in (node.parts[0] for node in nodes if node.kind in ("name", "opponents_name")):
+            if name.text not in known and name.text not in local:
                 near = suggestion(name.text, sorted(known | local))
                 yield RulesetError(f"'{name.text}' has not been defined.{near}", name.span)
 
@@ -106,11 +102,8 @@ def unused_names(scope: Scope, space: Space) -> Iterator[RulesetError]:
     if document.is_library:
         return
     nodes = [node for statement in document.statements for node in statement.walk()]
-    used = space.mentioned | {
-        node.parts[-1].text if node.kind != "name" else node.parts[0].text
-        for node in nodes
-        if node.kind in ("name", "counter_name", "series_points")
-    }
+    used = space.mentioned | {node.parts[0].text for node in nodes if node.kind == "name"}
+    used |= {node.parts[-1].text for node in nodes if node.kind in ("counter_name", "series_points")}
     wordings = (wording_of(node) or "" for node in nodes if node.kind in ("define", "rule", "ending"))
     used |= {name for wording in wordings for name in re.findall(r"\{(\w+)\}", wording)}
     for statement in document.all("define", "region", "counter", "rule", "ending"):

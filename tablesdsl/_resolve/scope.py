@@ -20,7 +20,7 @@ class Scope:
     def __init__(self, document: ParsedFile, host: Scope | None = None) -> None:
         """`host` is the scope that borrows from this one, if any."""
         self.document = document
-        self.host = host
+        self._borrowers: tuple[ParsedFile, ...] = (*host._borrowers, document) if host else (document,)
         self.lineage = lineage = lineage_of(document)
         self.chain, self.topics, self.adopt = lineage.chain, lineage.topics, lineage.adopt
         self.readings = dict(lineage.readings)
@@ -66,10 +66,9 @@ class Scope:
             self._referred[name.text, referrer] = referred_document(name, referrer)
         document = self._mentions[name, referrer] = self._referred[name.text, referrer]
         if (document, settings) not in self.donors:
-            borrowers = list(self._hosts())
-            if any(scope.document is document for scope in borrowers):
+            if document in self._borrowers:
                 raise RulesetError(f"'{name.text}' borrows from itself, through this file.", name.span)
-            if len(borrowers) > _limits.BORROWING_DEPTH:
+            if len(self._borrowers) > _limits.BORROWING_DEPTH:
                 raise RulesetError(
                     f"borrowing goes more than {_limits.BORROWING_DEPTH} files deep.", name.span
                 )
@@ -89,9 +88,3 @@ class Scope:
         if name.text not in self.readings:
             raise unknown_reading(name, self.readings)
         self.readings[name.text] = preferring(self.lineage.unsettled[name.text], value, None, settle=True)
-
-    def _hosts(self) -> Iterator[Scope]:
-        scope: Scope | None = self
-        while scope:
-            yield scope
-            scope = scope.host

@@ -49,7 +49,7 @@ class Space:
         for layer in scope.topics.get(topic, ()):
             if layer.items:
                 self._visit(scope, layer.items, layer.document)
-            for node in _borrowings(layer.statement):
+            for node in nodes_in(layer.statement, "borrowed_topic", "use_all"):
                 donor = scope.donor(node.parts[-2], layer.document, node.parts[-1])
                 if donor not in self._scopes:
                     self._scopes.append(donor)
@@ -119,8 +119,3 @@ def find_rule(scope: Scope, name: str) -> Node | None:
         if node.kind in ("rule", "ending") and node.parts[0].text == name
     )
     return scope.rules.get(name) or next(inside, None)
-
-
-def _borrowings(statement: Node) -> tuple[Node, ...]:
-    """The parts of a topic that take all another game's rules for it."""
-    return nodes_in(statement, "borrowed_topic", "use_all")

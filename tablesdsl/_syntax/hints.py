@@ -46,22 +46,7 @@ _INSTEAD = {
 _SIGNS = "=, !=, <, <=, > or >="
 _COMPARING = re.compile(r"\d|(more|less|fewer|greater|exactly|equals?|exceeds|over|under|above|below)\b")
 _BOUNDS = ("at least", "at most")
-_BEARINGS = (
-    "n",
-    "s",
-    "e",
-    "w",
-    "o",
-    "º",
-    "north",
-    "south",
-    "east",
-    "west",
-    "deg",
-    "degrees",
-    "lat",
-    "latitude",
-)
+_BEARING = re.compile(r"[nsewoº]|north|south|east|west|deg|degrees|lat|latitude")
 _GUARDED = ("move", "landing", "entering", "off", "wins", "draw", "turn")
 # How the construct is written that a keyword belongs to.
 _MODELS = {
@@ -191,7 +176,8 @@ def _comparison(m: SyntaxFailure) -> str | None:
 
 def _coordinates(m: SyntaxFailure) -> str | None:
     def belongs(word: Word) -> bool:
-        return word.text in _BEARINGS or not (word.text[:1].isalpha() or word.text in ("{", "}"))
+        is_sign_or_number = not (word.text[:1].isalpha() or word.text in ("{", "}"))
+        return is_sign_or_number or bool(_BEARING.fullmatch(word.text))
 
     words = list(m.before[-10:])
     while words and belongs(words[-1]) and not _is_quoted(words[-1]):
