@@ -13,7 +13,7 @@ import sys
 import time
 from collections.abc import Callable
 
-from measuring import Results, rates
+from measuring import Results, rates, warm_up
 
 import simulate
 import tablesdsl
@@ -46,9 +46,8 @@ def backgammon(results: Results) -> None:
     results.add("backgammon: against greedy", player.strength.points, "points a game")
     games = simulate.run("backgammon", games=10_000, agents=player)
     results.add("gammons or more in self-play (27% is published)", 100 * (games["score"] > 1).mean(), "%")
-    results.add(
-        "games between learnt players", rates(tablesdsl.load("backgammon"), "learnt", 3)[0], "a second", 5_000
-    )
+    warm_up(game := tablesdsl.load("backgammon"), "learnt")
+    results.add("games between learnt players", rates(game, "learnt", 3)[0], "a second", 5_000)
 
 
 def gnubg(results: Results, agent: str) -> None:

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import simulate
+from simulate._engine.specialising import LONG_RUN
 from tablesdsl import Game
 
 COMMAND = [str(Path(sys.executable).parent / "tablesdsl")]
@@ -43,6 +44,13 @@ def rates(game: Game, agents: str, budget: float) -> tuple[float, float]:
         if used >= budget / 2:
             return games / used, moves / used
         games = int(games * min(20, budget / max(used, 1e-4))) + 1
+
+
+def warm_up(game: Game, agents: str) -> None:
+    """Plays until the engine has been compiled for these rules and agents, as it is in any long run."""
+    start = time.process_time()
+    while time.process_time() - start < 1.5 * LONG_RUN:
+        rates(game, agents, 1)
 
 
 def run_command(words: list[str], **variables: str) -> tuple[float, float]:

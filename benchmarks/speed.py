@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import median
 
 import peers
-from measuring import COMMAND, Results, rates, run_command, seconds
+from measuring import COMMAND, Results, rates, run_command, seconds, warm_up
 
 import simulate
 import tablesdsl
@@ -48,11 +48,11 @@ def side_by_side(results: Results) -> None:
     def ours(game: tablesdsl.Game, agent: str) -> float:
         return rates(game, agent, BUDGET)[0]
 
-    contenders: dict[str, Callable[[], float]] = {
-        f"{name}, `{agent}`": partial(ours, tablesdsl.load(name), agent)
-        for name, agents in _AGENTS.items()
-        for agent in agents
-    }
+    contenders: dict[str, Callable[[], float]] = {}
+    for name, agents in _AGENTS.items():
+        for agent in agents:
+            warm_up(game := tablesdsl.load(name), agent)
+            contenders[f"{name}, `{agent}`"] = partial(ours, game, agent)
     for peer, make_game in _PEERS.items():
         try:
             contenders[peer] = partial(peers.games_a_second, make_game(), BUDGET)

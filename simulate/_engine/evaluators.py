@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,18 +10,24 @@ from numpy.typing import NDArray
 
 from simulate._engine.codegen.program import Program
 from simulate._engine.kernel.learning import records as r
-from simulate._engine.kernel.primitives import dtype_of
+from simulate._engine.kernel.memory import dtype_of
 from simulate._engine.network import Inputs, Network, aligned
+
+
+@lru_cache(maxsize=4)
+def _inputs_of(program: Program) -> Inputs:
+    """Each chunk of a run has a session of its own, and would go through all the rules again."""
+    return Inputs(program.rules)
 
 
 class Evaluators:
     """The networks that value positions. White's and Black's, for one thread. It owns their memory."""
 
     def __init__(self, program: Program) -> None:
-        self._program, self._inputs = program, Inputs(program.rules)
-        self._records = np.zeros(2, dtype_of(r.NetworkRecord))
+        self._program, self._inputs = program, _inputs_of(program)
+        self.records = np.zeros(2, dtype_of(r.NetworkRecord))
         self._kept: dict[tuple[int, str], NDArray[Any]] = {}
-        self.address = int(self._records.ctypes.data)
+        self.address = int(self.records.ctypes.data)
 
     def seat(self, side: int, network: Network, depth: int) -> None:
         inputs, layout = self._inputs, self._program.layout
@@ -29,17 +36,14 @@ class Evaluators:
         weights = aligned(network.weights)
         arrays: dict[str, NDArray[Any]] = {
             "weights": weights,
-            "measure_rows": np.array(
-                [*(row.ctypes.data for row in weights[r.MEASURE_ROW : r.COUNT_ROW]), 0], np.int64
-            ),
             "discount": np.array([network.discount]),
             "first_rows": inputs.first_rows.astype(np.int64),
             "counters": np.array(inputs.counters, np.int64),
         }
         sizes = {
-            **dict.fromkeys(("measures", "inputs"), 8 * r.MEASURES),
-            **dict.fromkeys(("changed_rows", "signs"), 8 * len(weights)),
-            "total": r.ROW_BYTES,
+            **dict.fromkeys(("measures", "inputs"), 8 * r.MEASURE_ROOM),
+            "changes": 16 * len(weights),
+            "hidden": r.ROW_BYTES,
             **dict.fromkeys(("this_view", "blank"), inputs.view_bytes),
             "last_views": 2 * inputs.view_bytes,
             "last_sums": 2 * r.ROW_BYTES,
@@ -56,4 +60,4 @@ class Evaluators:
             "tells_colours": inputs.tells_colours,
         }
         for name, value in fields.items():
-            self._records[name][side] = value
+            self.records[name][side] = value

@@ -11,7 +11,7 @@ from simulate._engine.codegen.program import Program
 from simulate._engine.kernel import abi, context as k
 from simulate._engine.kernel.compile import kernel_functions
 from simulate._engine.kernel.learning import records as r
-from simulate._engine.kernel.primitives import dtype_of
+from simulate._engine.kernel.memory import dtype_of, fixed_fields
 from simulate._engine.options import RunOptions
 from simulate._engine.runner import CancelFlag
 from simulate._engine.session import Session
@@ -42,7 +42,6 @@ class Recorder(Session):
         self._kernel |= kernel_functions(RECORDING)
         self._recording = np.zeros(1, dtype_of(r.Recording))
         self._recording["choose_line"] = self._context["choose_line"]
-        self._recording["play_games"] = self._kernel["play_games"].address
         self._recording["start"] = self._allocate("start", k.START_BYTES)
         row_bytes = int(self._context["row_bytes"][0])
         row = self._allocate("row", row_bytes)
@@ -58,11 +57,16 @@ class Recorder(Session):
         for name in ("origins", "logs", "states"):
             self._recording[name] = getattr(batch, name).ctypes.data
         self._recording["room"] = batch.states.shape[1]
-        self._set(done=games.start)
-        while True:
-            self._call("play_recorded", batch.numbers.start, games.stop)
-            if not self._needs_another_try():
-                return
+
+        def play_by(address: int) -> NDArray[np.void]:
+            self._recording["play_games"] = address
+            self._set(done=games.start)
+            while True:
+                self._call("play_recorded", batch.numbers.start, games.stop)
+                if not self._needs_another_try():
+                    return batch.logs[games.start - batch.numbers.start :][: len(games)].copy()
+
+        self._by_quickest_code(play_by, len(games))
 
     def learn(self, batch: Batch, rate: float, output_rate: float, trace: float) -> None:
         """Changes the weights of White's network. `trace` is the lambda of temporal differences."""
@@ -76,3 +80,6 @@ class Recorder(Session):
         for state, row in zip(states, found, strict=True):
             measure(state.ctypes.data, int(state[abi.HEAD.index("decider")]), row.ctypes.data)
         return found
+
+    def _fixed_fields(self) -> dict[str, int]:
+        return super()._fixed_fields() | fixed_fields(r.Recording, self._recording)

@@ -5,8 +5,10 @@ from __future__ import annotations
 import ctypes
 import hashlib
 import itertools
+import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,16 +22,17 @@ from simulate._engine.evaluators import Evaluators
 from simulate._engine.kernel import abi, context as k
 from simulate._engine.kernel.abi import signed
 from simulate._engine.kernel.compile import kernel_functions
-from simulate._engine.kernel.learning.records import OUTPUTS
+from simulate._engine.kernel.learning.records import OUTPUTS, NetworkRecord
+from simulate._engine.kernel.memory import dtype_of, fixed_fields
 from simulate._engine.kernel.plays import DISTINCT, RECENT_LINES
-from simulate._engine.kernel.primitives import dtype_of
 from simulate._engine.options import RunOptions
 from simulate._engine.rng import Stream, seed_word
 from simulate._engine.runner import CancelFlag, Stopped
+from simulate._engine.specialising import Specialiser
 from simulate._engine.units import kinds_of, units_for
 from tablesdsl import _limits
 from tablesdsl._errors import LimitError
-from tablesdsl._ir import clauses as c, moves_commute, only_moves_shift_own_pieces
+from tablesdsl._ir import clauses as c
 from tablesdsl._reference import NUMBER_TOO_LARGE, SEARCH_TOO_LARGE, THROW_TOO_LARGE, Action, State
 
 _FIRST_CAPACITY, _GROWTH, _EDGES_A_NODE = 2048, 8, 8
@@ -43,6 +46,7 @@ _OUR_FAULTS = {
     abi.BAD_CALL: "the kernel was asked for work that it was not set up for.",
 }
 _SALTS = np.frombuffer(hashlib.shake_128(b"tablesdsl").digest(8 * k.SALTS), np.int64)
+_PLAY_GAMES = ctypes.CFUNCTYPE(None, ctypes.c_int64)
 _CONTEXT, _SEARCH = dtype_of(k.Context), dtype_of(k.PlaySearch)
 
 
@@ -66,6 +70,8 @@ class Session:
         self._set(address=self._context.ctypes.data, ignored=abi.NO_RULE, salts=_SALTS.ctypes.data)
         fields = _CONTEXT.names or ()
         self._set(**{name: unit.address for name, unit in self._kernel.items() if name in fields})
+        if scripted:
+            self._set(choose_line=self._kernel["follow_script"].address)
         self._describe_rules()
         self._describe_run(kinds, scripted)
         self._make_room(_FIRST_CAPACITY)
@@ -77,16 +83,20 @@ class Session:
 
     def play(self, games: range, script: Sequence[Action] = ()) -> NDArray[np.int64]:
         """A row for each game, with the columns of simulate._engine.columns."""
-        rows = np.empty((len(games), int(self._context["row_bytes"][0]) // 8), np.int64)
-        self._set(done=games.start, last=games.stop, row=rows.ctypes.data)
-        self._set(rows_end=rows.ctypes.data + rows.nbytes)
         start = self._keep("script", [pack_action(action) for action in script])
         end = start + self._memory["script"].nbytes
-        while True:
-            self._set(script=start, script_end=end)
-            self._call("play_games")
-            if not self._needs_another_try():
-                break
+
+        def play_by(address: int) -> NDArray[np.int64]:
+            rows = np.empty((len(games), int(self._context["row_bytes"][0]) // 8), np.int64)
+            self._set(done=games.start, last=games.stop, row=rows.ctypes.data)
+            self._set(rows_end=rows.ctypes.data + rows.nbytes)
+            while True:
+                self._set(script=start, script_end=end)
+                _PLAY_GAMES(address)(self._context.ctypes.data)
+                if not self._needs_another_try():
+                    return rows
+
+        rows = self._by_quickest_code(play_by, len(games))
         if self._context["script"][0] != end:
             raise AssertionError("the engines disagree: the game ended before its script.")
         return rows
@@ -128,6 +138,27 @@ class Session:
             if not self._needs_another_try():
                 return [float(figure) for figure in figures]
 
+    @cached_property
+    def specialiser(self) -> Specialiser:
+        fixed = self._fixed_fields()
+        key = tuple(fixed.items())
+        return self._program.specialisers.setdefault(key, Specialiser(fixed, dict(self._kernel)))
+
+    def _fixed_fields(self) -> dict[str, int]:
+        players = self._memory["players"].view(dtype_of(k.PlayerRecord)).ravel()
+        fixed = fixed_fields(k.Context, self._context) | fixed_fields(k.PlayerRecord, players)
+        return fixed | (fixed_fields(NetworkRecord, self._evaluators.records) if self._evaluators else {})
+
+    def _by_quickest_code(self, play_by: Callable[[int], NDArray[Any]], games: int) -> NDArray[Any]:
+        """`play_by` plays some games by the `play_games` at an address, and returns what came of them."""
+        usual, start = self._kernel["play_games"].address, time.thread_time()
+        outcome = play_by(self.specialiser.address or usual)
+        if self.specialiser.is_due(time.thread_time() - start, games, self._options.games):
+            self.specialiser.compile(self._program, lambda new: np.array_equal(play_by(new), outcome))
+            if not self.specialiser.address:
+                play_by(usual)  # since the trial may have left other states
+        return outcome
+
     def _put(self, state: State) -> None:
         self._memory["state"][:] = np.frombuffer(self._program.layout.pack(state), np.uint8)
 
@@ -135,8 +166,7 @@ class Session:
         """Other threads run meanwhile: ctypes lets go of Python's lock."""
         if name not in self._kernel:
             self._kernel |= kernel_functions([name])
-        result: int = self._kernel[name].ctypes(self._context.ctypes.data, *arguments)
-        return result
+        return self._kernel[name].call(self._context.ctypes.data, *arguments)
 
     def _needs_another_try(self) -> bool:
         notes, capacity = self._memory["notes"], int(self._context["capacity"][0])
@@ -176,7 +206,7 @@ class Session:
             has_bans=bool(rules.all(c.TurnBan)),
             naming_is_bound=bool(naming),
             naming_rule=naming[0] if naming else 0,
-            moves_commute=moves_commute(rules),
+            moves_commute=program.moves_commute,
             rule_count=len(rules.names),
             filter_count=len(filters),
             roll_count=len(rules.throws),
@@ -203,7 +233,7 @@ class Session:
         evaluates = any(agent and KINDS[agent.kind].evaluates for agent in agents)
         if evaluates or {"lead", "points"} & set(options.metrics):
             self._set(**program.functions("judging"))
-        if abi.UNIFORM in kinds and only_moves_shift_own_pieces(rules) and not rules.all(c.TurnBan):
+        if abi.UNIFORM in kinds:
             self._set(**program.functions("sampling"))
         if "list_plays" in self._kernel:
             self._set(**program.functions("listing"))
@@ -244,6 +274,7 @@ class Session:
             "notes": abi.RULE_NOTES + len(rules.names),
             "leads": 8 * lead_room,
             "entries": 3 * list_bytes,
+            "frame": k.FRAME_BYTES,
             "line": 8 * depth,
             "probes": depth * size,
             "probe_frames": depth * k.FRAME_BYTES,
@@ -256,8 +287,9 @@ class Session:
         sizes = {
             "nodes": (capacity + 1) * size,
             "edges": edge_bytes + (one_list + 1) * k.EDGE_BYTES,
-            "results": edge_bytes // k.EDGE_BYTES * 8 + 8 * (one_list + 1),
+            "results": 8 * (capacity + 1),
             "values": 8 * capacity,
+            "last_moves": (_EDGES_A_NODE * capacity + one_list) * k.LAST_MOVES_BYTES,
             "seen": 16 * slots,
             "lines": 8 * RECENT_LINES,
             "changes": 16 * abi.SOURCES,
@@ -268,6 +300,9 @@ class Session:
             for name, count in sizes.items():
                 search[name] = self._allocate(f"{level} {name}", count)
             search["last_edge"] = search["edges"] + edge_bytes
+            search["last_moves_limit"] = (
+                search["last_moves"] + (_EDGES_A_NODE - 1) * capacity * k.LAST_MOVES_BYTES
+            )
             self._hold(**{level: search.view(np.int64)})
 
     def _allocate(self, name: str, count: int) -> int:

@@ -120,7 +120,7 @@ class Training:
             networks=(Network(self._program.rules.fingerprint, weights, self._profile.discount),)
         )
         options = RunOptions(
-            (agent, agent), self._seed_for(_GAMES), None, self._profile.turn_limit, "native", ()
+            (agent, agent), self._seed_for(_GAMES), None, self._profile.turn_limit, "native", (), self._games
         )
         return Recorder(self._program, options, self._cancel)
 

@@ -26,8 +26,8 @@ def add(a, b, c, d):
 def is_loaded_from(folder):
     entry._said.clear()  # as in a new process
     unit = entry.compile_cached(add, folder)
-    assert unit.ctypes(1, 2, 3, 4) == 10
-    return unit.cache_hits == 1
+    assert unit.call(1, 2, 3, 4) == 10
+    return unit.compiled.cache_hits == 1
 
 
 def flipped(content, bit):
@@ -47,7 +47,7 @@ def test_every_flipped_bit_and_every_cut_is_noticed(tmp_path, name):
     assert read_files(tmp_path) == {}
 
 
-@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
+@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc", "*.ll"])
 def test_damaged_code_is_compiled_anew_and_kept(tmp_path, pattern, capsys):
     assert not is_loaded_from(tmp_path)
     [path] = tmp_path.rglob(pattern)
@@ -109,7 +109,7 @@ def test_two_processes_compile_at_once_whatever_numba_is_told(tmp_path):
         "@native\n"
         "def twice(a): return 2 * a\n"
         "def unit(a, b, c, d): return twice(a) + b + c + d\n"
-        "print(compile_cached(unit, pathlib.Path('kept')).ctypes(1, 2, 3, 4))\n"
+        "print(compile_cached(unit, pathlib.Path('kept')).call(1, 2, 3, 4))\n"
         "print(numba.config.DISABLE_JIT)\n",
         encoding="utf-8",
     )
@@ -121,4 +121,4 @@ def test_two_processes_compile_at_once_whatever_numba_is_told(tmp_path):
         for _ in range(2)
     ]
     assert [process.communicate()[0].split() for process in both] == [["11", "1"], ["11", "1"]]
-    assert {path.suffix for path in (tmp_path / "kept").rglob("*.*")} == {".nbi", ".nbc"}
+    assert {path.suffix for path in (tmp_path / "kept").rglob("*.*")} == {".nbi", ".nbc", ".ll"}

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import operator
 from dataclasses import replace
 from itertools import product
+from typing import TypeGuard
 
 from simulate._engine.codegen import moves, tokens
 from simulate._engine.codegen.builder import Value
+from simulate._engine.codegen.code import bounded
 from simulate._engine.codegen.effects import row_of, run_hooks
 from simulate._engine.codegen.expressions import EmitContext
 from simulate._engine.codegen.places import mask_of
@@ -51,7 +54,8 @@ def write_list(target: Target) -> None:
         *[last_in_hand, is_optional] * rules.has_options,
         *[must_move] * has_optional_moves,
     ]
-    with code.each_bit(tokens.in_hand(record), *changing) as index:
+
+    def add_moves(index: Value) -> None:
         for way, sources in moves.each_allowed(with_token(record, index)):
             add_entry(index, way, sources)
             if has_optional_moves and not ways[way].optional:
@@ -59,6 +63,8 @@ def write_list(target: Target) -> None:
         if rules.has_options:
             last_in_hand.value = index
             is_optional.value = code.both(is_optional.value, record.flag(index, at.OPTIONAL))
+
+    tokens.for_each_in_hand(record, add_moves, *changing)
     if rules.has_options:
         may_decline = code.either(
             is_optional.value, has_optional_moves and code.compare("=", must_move.value, 0)
@@ -97,7 +103,7 @@ def write_note_forbids(target: Target) -> None:
 def write_apply(target: Target) -> None:
     """apply(state, notes, action, judging) takes a listed action, and returns how many pieces it hit."""
     code = target.module.function("apply", "ppii")
-    _, notes, action, judging = code.arguments
+    _, notes, action, _ = code.arguments
     record, rules = Record(target, code, notes), target.rules
     index, way, source = _parts_of(record, action)
     if rules.has_options:
@@ -113,7 +119,17 @@ def write_apply(target: Target) -> None:
             code.give()
     if not rules.all(MoveRule):
         return
-    m = _move_piece(replace(with_token(record, index), way=way), index, source)
+    if target.specialised and len(rules.all(MoveRule)) > 1:  # most moves are by the first rule
+        with code.when(code.compare("=", way, 0)):
+            _make_move(replace(with_token(record, index), way=0), index, source)
+    _make_move(replace(with_token(record, index), way=way), index, source)
+
+
+def _make_move(m: EmitContext, index: Value, source: Value) -> None:
+    """The rest of `apply`, for an action that moves a piece."""
+    record, code, rules = m.record, m.record.code, m.record.rules
+    _, notes, _, judging = code.arguments
+    m = _move_piece(m, index, source)
     hit = code.variable(0)
     if rules.hooks("landing"):
         with code.when(m.value(x.Fact(x.Known.LANDING))):
@@ -192,6 +208,9 @@ def _move_piece(m: EmitContext, index: Value, source: Value) -> EmitContext:
         record.note(move.rule, is_taken)
     record.spend(index)
     record.move_pieces(*found[2:])
+    if isinstance(m.way, int) and _is_own_step(record.rules.all(MoveRule)[m.way].destination):
+        # A copy, since other rules may share the value, and the bounds hold only of a move by this one.
+        found[1] = bounded(code.op("add", found[1], 0, operator.add), 1, record.rules.board.steps)
     return m.knowing({x.Known.SOURCE: found[0], x.Known.TARGET: found[1]})
 
 
@@ -214,9 +233,13 @@ def _shift(m: EmitContext, move: MoveRule, source: Value) -> list[Value]:
     return [left, reached, count, row, from_slot, row_of(m, move.becoming), to_slot]
 
 
+def _is_own_step(place: Place) -> TypeGuard[x.Spot]:
+    return isinstance(place, x.Spot) and place.frame is x.Frame.OWN
+
+
 def _listed_place(m: EmitContext, side: x.Side, place: Place) -> tuple[Value, Value]:
     """The step and the slot of a place that is known to exist, since the action was listed."""
-    if isinstance(place, x.Spot) and place.frame is x.Frame.OWN:
+    if _is_own_step(place):
         step = m.value(place.at)
         return step, step if side is x.Side.OWN else moves.slot(m, side, place)
     return moves.step(m, place), moves.slot(m, side, place)

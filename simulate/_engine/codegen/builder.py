@@ -1,7 +1,7 @@
 """Writes one LLVM function as text.
 
-LLVM's own passes leak memory and take longer than all the rest, so the little that they would gain is
-done here: variables become SSA values, an instruction is never written twice, and what does not change in
+LLVM's own passes leak memory and take longer than all the rest, so only long runs use them. The simplest
+are done here: variables become SSA values, an instruction is never written twice, and what does not change in
 a loop is worked out before it. (llvmlite.ir does none of that, and is several times slower than text.)
 """
 

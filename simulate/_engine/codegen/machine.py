@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 import weakref
 from collections import OrderedDict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -15,7 +15,7 @@ from simulate._engine.codegen.code import Module
 
 # LLVM is not to be entered from two threads; a collection may re-enter from this one.
 _LOCK = threading.RLock()
-_KEPT = 64
+_KEPT = 256
 _LINKING = threading.Lock()
 recent: OrderedDict[str, MachineCode] = OrderedDict()  # by the text of a function and all that it uses
 
@@ -37,18 +37,44 @@ class MachineCode:
     It owns a context, a target machine and an engine: to share one, or close them out of order, crashes.
     """
 
-    def __init__(self, text: str, names: Iterable[str]) -> None:
+    def __init__(self, texts: Sequence[str], names: Sequence[str], optimised: bool = False) -> None:
         with _LOCK:
             target, processor, features = _host()
             context = binding.create_context()
-            module = binding.parse_assembly(text, context)
-            module.triple = target.triple
-            module.verify()
             machine = target.create_target_machine(cpu=processor, features=features, opt=2, jit=True)
+            module, *others = (binding.parse_assembly(text, context) for text in texts)
+            module.triple = target.triple
+            if optimised:
+                _optimise(module, others, names, machine)
+            module.verify()
             engine = binding.create_mcjit_compiler(module, machine)
             weakref.finalize(self, _close, engine, context).atexit = False  # a thread may still be playing
             engine.finalize_object()
             self.addresses: dict[str, int] = {name: engine.get_function_address(name) for name in names}
+
+
+def _optimise(module: Any, others: Sequence[Any], names: Sequence[str], machine: Any) -> None:
+    """Joins modules by the functions named `shared.`. LLVM's passes leak memory, so this is for rare use."""
+    for each in (module, *others):
+        each.triple, each.data_layout = module.triple, str(machine.target_data)
+        _hide(each, lambda name: name.startswith("shared."))
+    for other in others:
+        module.link_in(other)
+    _hide(module, lambda name: name in names)
+    for function in module.functions:
+        # Numba's text has been through LLVM's back end, which may write an address as 0 plus an offset.
+        if not function.is_declaration:
+            function.add_function_attribute("null_pointer_is_valid")
+    tuning = binding.create_pipeline_tuning_options(speed_level=2)
+    tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
+    passes = binding.create_pass_builder(machine, tuning)
+    passes.getModulePassManager().run(module, passes)
+
+
+def _hide(module: Any, is_shown: Callable[[str], bool]) -> None:
+    for value in (*module.functions, *module.global_variables):
+        if not value.is_declaration and not is_shown(value.name):
+            value.linkage = "internal"
 
 
 def _close(engine: Any, context: Any) -> None:
@@ -64,7 +90,7 @@ def link(modules: Sequence[Module]) -> dict[str, MachineCode]:
         if new:
             declarations = sorted({declaration for module in new for declaration in module.declarations})
             names = [module.name for module in new]
-            code = MachineCode("\n".join([*declarations, *(texts[name] for name in names)]), names)
+            code = MachineCode(["\n".join([*declarations, *(texts[name] for name in names)])], names)
             recent.update({texts[name]: code for name in names})
         for text in texts.values():
             recent.move_to_end(text)

@@ -204,6 +204,8 @@ class Places:
         is_place = code.between(number, 1, size)
         if _is_plain(tables):
             return code.select(is_place, number, tables[0][0])
+        if all(table[1:] == tuple(range(size, 0, -1)) for table in tables):
+            return code.select(is_place, code.sub(size + 1, number), tables[0][0])
         index = code.select(is_place, number, 0)
         if tables[0] != tables[1]:
             index = code.add(index, code.mul(self._mover, size + 1))

@@ -30,6 +30,7 @@ class Target:
     module: Module
     masks: bool = True  # else conditions are tried point by point
     watching: bool = False  # whether to note the rules that matter
+    specialised: bool = False  # for a long run, in which more code is worth its time
 
 
 class Record:
@@ -68,12 +69,9 @@ class Record:
         self.set_byte(self._token_offset(index, field), "queue", value)
 
     def spend(self, index: Value) -> None:
-        """One number of a token has made a move. Whole words are written, as for rows."""
+        """One number of a token has made a move."""
         code = self.code
-        byte = self._token_offset(index, "left")
-        word = self.at(code.both(byte, ~7))
-        spent = code.shift_up(1, code.mul(code.both(byte, 7), 8))
-        code.store(code.sub(code.load("i64", word, "queue"), spent), word, "queue")
+        self.set_token(index, "left", code.sub(self.token(index, "left"), 1))
         change = (1 << 8 * at.HEAD.index("moves")) - (1 << 8 * at.HEAD.index("left"))
         code.output(
             code.add(code.perform(f"load i64, {typed(self.pointer)}, align 1", "i64"), change), self.pointer

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from simulate._engine.codegen.builder import Register, Value
+from simulate._engine.codegen.builder import Register, Value, Variable
 from simulate._engine.codegen.record import SHORT_QUEUE, Record
 from simulate._engine.kernel import abi as at
 from tablesdsl import _limits
@@ -93,6 +93,26 @@ def in_hand(record: Record) -> Value:
         with record.each_token(found) as index:
             include(index)
     return found.value
+
+
+def for_each_in_hand(record: Record, write: Callable[[Value], None], *changing: Variable) -> None:
+    """Most often there are one or two. In a long run they have code of their own, which sets up no loop."""
+    code, held, is_specialised = record.code, in_hand(record), record.target.specialised
+
+    def write_several() -> None:
+        if is_specialised and record.rules.token_kinds == 2:
+            with code.when(code.compare("!=", held, 0)):
+                write(0)
+                write(1)
+        else:
+            with code.each_bit(held, *changing) as index:
+                write(index)
+
+    if is_specialised:
+        is_one = code.compare("=", code.count_bits(held), 1)
+        code.branch(is_one, lambda: write(code.lowest_bit(held)), write_several)
+    else:
+        write_several()
 
 
 def first_where(record: Record, test: Callable[[Value], Value]) -> Value:

@@ -6,6 +6,7 @@ The kernel takes every outside constant from here, and its cache key includes th
 from __future__ import annotations
 
 import inspect
+from typing import TypeAlias
 
 from tablesdsl._limits import LEG as LEG
 from tablesdsl._reference import (
@@ -15,6 +16,8 @@ from tablesdsl._reference import (
     VOID as VOID,
     Phase,
 )
+
+Fixed: TypeAlias = int  # a field that stays the same through a run, so that a long one may compile it in
 
 
 class Head:
@@ -80,6 +83,9 @@ ORDER_NOTE, RULE_NOTES = 1, 8
 # How a player chooses. choose_line serves those from UNIFORM to just before SCRIPT.
 RANDOM, UNIFORM, GREEDY, EXPECTIMAX, ROLLOUT, SCRIPT, LEARNT = range(7)
 PIP = 16  # evaluations are whole numbers, in sixteenths of a pip
+
+# The names under which LLVM tells kinds of memory apart. States, lists and rows of numbers are all shared.
+TAG_ROOT, SHARED_TAG = "tablesdsl", "shared"
 
 # SplitMix64's constants, and the purposes of a game's three streams of random numbers
 STEP = 0x9E3779B97F4A7C15

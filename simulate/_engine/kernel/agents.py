@@ -26,8 +26,9 @@ from simulate._engine.kernel.context import (
     search_at,
     set_fault,
 )
+from simulate._engine.kernel.memory import as_i8, as_i64
 from simulate._engine.kernel.plays import DISTINCT, UNFINISHED, WITH_REPEATS, is_new, result_at, trace_line
-from simulate._engine.kernel.primitives import as_i8, as_i64, call, inlined, native
+from simulate._engine.kernel.primitives import call, call_inline, inlined, native
 from simulate._engine.kernel.rng import advanced, choose, mix, throw_of
 
 WIDTH = 5  # the plays, the best by greedy's measure, that are looked into further
@@ -44,7 +45,7 @@ def _value(ctx: Context, state: int, side: int) -> int:
     """The value of a state to the side that has just played."""
     h = head(state)
     if h.phase != OVER:
-        return call(ctx.evaluate, state, side, 0, 0)
+        return call_inline(ctx.evaluate, state, side, 0, 0)
     if h.winner >= NOBODY:
         return 0
     worth: int = (

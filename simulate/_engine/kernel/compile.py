@@ -13,12 +13,13 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 
 from simulate._engine.kernel import abi, agents, deadlock, games, legality, metrics, plays, sampling, turn
 from simulate._engine.kernel.learning import choosing, training
+from simulate._engine.kernel.primitives import deposits_bits
 from tablesdsl._cache import check_writable, read_files, write_files
 from tablesdsl._locations import cache_folder
 
@@ -34,13 +35,22 @@ UNITS: dict[str, Callable[..., Any]] = {
         *(training.choose_recorded, training.play_recorded, training.learn_from),
     )
 }
+_TEXT = "unit.ll"
 _COMPILING = threading.Lock()
-_compiled: dict[str, Any] = {}
+_compiled: dict[str, Unit] = {}
 _said: set[str] = set()
 
 
-def kernel_functions(names: Iterable[str] = UNITS) -> dict[str, Any]:
-    """Units by name, each with its `.address` and its `.ctypes`."""
+class Unit(NamedTuple):
+    """A unit in machine code."""
+
+    address: int
+    call: Callable[..., int]
+    text: str  # for LLVM, from which a long run compiles it again
+    compiled: Any  # Numba's object, which owns the code
+
+
+def kernel_functions(names: Iterable[str] = UNITS) -> dict[str, Unit]:
     names = list(names)
     with _COMPILING:
         if missing := [name for name in names if name not in _compiled]:
@@ -50,7 +60,7 @@ def kernel_functions(names: Iterable[str] = UNITS) -> dict[str, Any]:
         return {name: _compiled[name] for name in names}
 
 
-def compile_cached(unit: Callable[..., Any], folder: Path) -> Any:
+def compile_cached(unit: Callable[..., Any], folder: Path) -> Unit:
     """Compiles a unit, or loads it from the folder if all that it holds is intact.
 
     Numba runs whatever its cache holds, damaged or not, so it is given a private copy of checked files.
@@ -70,13 +80,16 @@ def compile_cached(unit: Callable[..., Any], folder: Path) -> Any:
             (copy / path).parent.mkdir(parents=True, exist_ok=True)
             (copy / path).write_bytes(content)
         compiled = _compile(unit, copy)
-        made = {path.relative_to(copy).as_posix(): path.read_bytes() for path in copy.rglob("*.nb[ic]")}
+        if not compiled.cache_hits:  # Numba gives the text only of what it has just compiled
+            (copy / _TEXT).write_bytes(compiled.inspect_llvm().encode())
+        files = (*copy.rglob("*.nb[ic]"), copy / _TEXT)
+        made = {path.relative_to(copy).as_posix(): path.read_bytes() for path in files}
     if made != kept and not problem:
         try:
             write_files(folder, made)
         except OSError as error:
             _say_once(f"The engine was compiled. {_not_kept(folder, error)}")
-    return compiled
+    return Unit(compiled.address, compiled.ctypes, made[_TEXT].decode(), compiled)
 
 
 def _say_once(text: str) -> None:
@@ -125,6 +138,7 @@ def sources_digest() -> str:
     """Numba notices a change only in a function's own file, so the cache is named after all the sources."""
     here = Path(__file__).parent
     constants = {name: value for name, value in vars(abi).items() if isinstance(value, int)}
+    constants["deposits_bits"] = deposits_bits()  # the units' text depends on it
     digest = hashlib.sha256(f"{here} {sys.version} {numba.__version__} {constants}".encode())
     for path in sorted(here.rglob("*.py")):
         digest.update(path.read_bytes())

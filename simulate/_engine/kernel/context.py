@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from simulate._engine.kernel.abi import NO_RULE, OUT_OF_ROOM, STOPPED, Head, RowRecord
+from numba import int8
+
+from simulate._engine.kernel.abi import NO_RULE, OUT_OF_ROOM, STOPPED, Fixed, Head, RowRecord
+from simulate._engine.kernel.memory import as_i8, as_i64, dtype_of, record_view
 from simulate._engine.kernel.primitives import (
     BLOCK_BYTES,
-    as_i8,
-    as_i64,
     call,
     copy_bytes,
-    dtype_of,
     high_product,
     inlined,
     load_shared,
-    record_view,
     times,
 )
 
@@ -50,6 +49,16 @@ class Edge:
     give_ups: int  # how often something had to be given up after it
 
 
+class LastMoves:
+    """Lines that differ only in the source of their last move, which has not been made."""
+
+    edge: int  # that leads to the state before it
+    action: int  # with source 0; GIVE_UP for one line that is already whole
+    sources: int
+    kept: int  # a bit for each source, the first highest: whether its line is not known to repeat another
+    place: int  # that they would have had in the queue of edges
+
+
 class PlaySearch:
     """Room for the plays of one throw."""
 
@@ -58,6 +67,8 @@ class PlaySearch:
     last_edge: int  # after this one there is room for just one more list
     results: int  # the edges at which plays end
     values: int  # for each result
+    last_moves: int  # in place of the results, if lines are left unfinished
+    last_moves_limit: int
     seen: int  # a hash table of states, with the hash and the generation in each slot
     slot_mask: int
     generation: int  # slots of an older one are empty
@@ -65,13 +76,21 @@ class PlaySearch:
     changes: int  # room for what `key_changes` writes
     entries: int
 
+    # The search in hand
+    is_unfiltered: int  # the duties are not asked, until a play is met that they might forbid
+    compares_states: int  # within a play too, since keys do not find all that repeat
+    heeds_order: int  # keys also count what the order of the moves can change
+    last_moves_end: int
+    found: int  # results, or unfinished lines
+    filled: int  # slots
+
 
 class PlayerRecord:
     """One side's agent."""
 
-    kind: int
+    kind: Fixed
     aims: int  # pairs of an ending and whether it is wanted only when behind
-    aim_count: int
+    aim_count: Fixed
     zeal: int
     is_behind: int
 
@@ -91,37 +110,36 @@ class Context:
     done: int  # the number of the current game
 
     # The ruleset's functions; 0 for one that it does not need.
-    begin: int
-    list: int
-    apply: int
-    close: int
-    skip: int
-    stop_cost: int
-    lead: int
-    occupied: int
-    evaluate: int
-    gap: int
-    departed: int
-    key_changes: int
+    begin: Fixed
+    list: Fixed
+    apply: Fixed
+    close: Fixed
+    skip: Fixed
+    stop_cost: Fixed
+    lead: Fixed
+    occupied: Fixed
+    evaluate: Fixed
+    gap: Fixed
+    departed: Fixed
+    key_changes: Fixed
     # For the game itself, as against searches: these may note the rules that matter.
-    real_begin: int
-    real_apply: int
-    real_close: int
-    judge_deadlock: int
-    note_forbids: int
+    real_begin: Fixed
+    real_apply: Fixed
+    real_close: Fixed
+    judge_deadlock: Fixed
+    note_forbids: Fixed
 
     # The kernel's units; 0 for one that this run does not need. They too are called by address, with that of
     # this context first, so that each is compiled by itself.
     address: int
     is_deadlocked: int
-    cost_after: int
-    keep_legal: int
-    play_checked: int
-    follow_script: int
-    list_plays: int
-    choose_line: int
-    draw_result: int
-    look_ahead: int
+    cost_after: Fixed
+    keep_legal: Fixed
+    play_checked: Fixed
+    list_plays: Fixed
+    choose_line: Fixed
+    draw_result: Fixed
+    look_ahead: Fixed
     note_decision: int
     take_notes: int
     observe_turn: int
@@ -134,20 +152,20 @@ class Context:
     recording: int
 
     # What the rules are like
-    size: int  # of a state
-    persistent_offset: int  # where the part of a state begins that outlasts a turn
-    list_bytes: int
-    has_bans: int
-    naming_is_bound: int
-    moves_commute: int
+    size: Fixed  # of a state
+    persistent_offset: Fixed  # where the part of a state begins that outlasts a turn
+    list_bytes: Fixed
+    has_bans: Fixed
+    naming_is_bound: Fixed
+    moves_commute: Fixed
     rule_count: int
     filters: int  # the numbers of the rules with a duty or a ban
     filter_count: int
     naming_rule: int
     rolls: int  # the throw of each equally likely roll of the dice
-    roll_count: int
+    roll_count: Fixed
     chances: int  # the rolls of each throw
-    throw_count: int
+    throw_count: Fixed
     starts: int
     start_weight: int
     set_up: int
@@ -162,10 +180,10 @@ class Context:
     row: int
     rows_end: int
     row_bytes: int
-    choices_at: int  # where each opt-in metric is in a row; 0 if it is off
-    lead_at: int
-    points_at: int
-    rules_at: int
+    choices_at: Fixed  # where each opt-in metric is in a row; 0 if it is off
+    lead_at: Fixed
+    points_at: Fixed
+    rules_at: Fixed
     script: int  # the next action of the scripted players
     script_end: int
 
@@ -187,6 +205,7 @@ class Context:
     saved: int
     scratch: int  # a state on which plays are tried
     entries: int  # three lists
+    frame: int
     line: int
     outer: int  # the search for the play to make
     inner: int  # the search for the plays that may follow it
@@ -197,18 +216,19 @@ class Context:
     naming_stack: int
 
 
-head = record_view(Head, "i1")
-group_at = record_view(ActionGroup)
+head = record_view(Head, int8, is_shared=True)
+group_at = record_view(ActionGroup, is_shared=True)
 frame_at = record_view(CostFrame)
 edge_at = record_view(Edge)
+last_moves_at = record_view(LastMoves)
 search_at = record_view(PlaySearch)
 player_at = record_view(PlayerRecord)
 start_at = record_view(OpeningRecord)
-row_at = record_view(RowRecord)
+row_at = record_view(RowRecord, is_shared=True)
 context_at = record_view(Context)
 
-EDGE_BYTES, FRAME_BYTES, PLAYER_BYTES, START_BYTES = (
-    dtype_of(r).itemsize for r in (Edge, CostFrame, PlayerRecord, OpeningRecord)
+EDGE_BYTES, LAST_MOVES_BYTES, FRAME_BYTES, PLAYER_BYTES, START_BYTES = (
+    dtype_of(r).itemsize for r in (Edge, LastMoves, CostFrame, PlayerRecord, OpeningRecord)
 )
 SALTS = 1 << 16  # one for each action of a piece
 

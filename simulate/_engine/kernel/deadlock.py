@@ -34,6 +34,14 @@ def is_deadlocked(context: int, state: int) -> int:
 
 
 @inlined
+def _can_act(ctx: Context, state: int) -> bool:
+    """Duties never strike every move, so they need not be asked which they leave."""
+    if ctx.has_bans or ctx.naming_is_bound:
+        return list_legal(ctx, state, ctx.entries) != 0
+    return head(state).left != 0 and call(ctx.list, state, ctx.entries, 0, 0) != 0
+
+
+@inlined
 def _can_change(ctx: Context, before: int) -> bool:
     """Follows the turn on the stack through every naming of a number."""
     top, visits = ctx.naming_stack, 0
@@ -43,7 +51,7 @@ def _can_change(ctx: Context, before: int) -> bool:
             if head(top).phase == OVER or not same_from(ctx, top, before, ctx.persistent_offset):
                 return True
             top -= ctx.size
-        elif list_legal(ctx, top, ctx.entries) == 0:
+        elif not _can_act(ctx, top):
             give_up(ctx, top)
         elif rule_of(group_at(ctx.entries).action) != NAMING:
             return True

@@ -28,8 +28,9 @@ from simulate._engine.kernel.context import (
     set_thrower,
     start_at,
 )
+from simulate._engine.kernel.memory import as_i64
 from simulate._engine.kernel.plays import DISTINCT
-from simulate._engine.kernel.primitives import as_i64, call, inlined, native
+from simulate._engine.kernel.primitives import call, inlined, native
 from simulate._engine.kernel.rng import advanced, below, stream, throw_of
 from simulate._engine.kernel.turn import play_turn
 

@@ -19,7 +19,8 @@ from simulate._engine.kernel.context import (
     head,
     must_stop,
 )
-from simulate._engine.kernel.primitives import as_i64, call, count_bits, inlined, lowest_bit, native
+from simulate._engine.kernel.memory import as_i64
+from simulate._engine.kernel.primitives import call, call_inline, count_bits, inlined, lowest_bit, native
 from simulate._engine.kernel.rng import mix
 
 ACTION = (1 << WEIGHT_SHIFT) - 1
@@ -65,7 +66,7 @@ def _open_probe(ctx: Context, depth: int, ignored: int) -> None:
             return
         frame.key = key
     while True:
-        weight = call(ctx.list, state, entries, 0, 0) if head(state).left else 0
+        weight = call_inline(ctx.list, state, entries, 0, 0) if head(state).left else 0
         skipped = call(ctx.skip, state, ignored, 0, 0) if weight == 0 and ctx.skip else -1
         if skipped < 0:
             break
@@ -89,7 +90,7 @@ def cost_after(context: int, state: int, action: int, ignored: int) -> int:
                 return 0
             child = ctx.probes + depth * ctx.size
             copy_state(ctx, child, child - ctx.size if depth else state)
-            call(ctx.apply, child, ctx.notes, action, 0)
+            call_inline(ctx.apply, child, ctx.notes, action, 0)
             _open_probe(ctx, depth, ignored)
         frame = frame_at(ctx.probe_frames + depth * FRAME_BYTES)
         action = next_action(frame) if frame.weight and frame.least else -1

@@ -15,7 +15,8 @@ from simulate._engine.kernel.abi import (
 )
 from simulate._engine.kernel.context import context_at, group_at, head, row_at, set_fault
 from simulate._engine.kernel.legality import is_filtered, rule_of, sources_listed
-from simulate._engine.kernel.primitives import as_f64, as_i8, as_i64, call, lowest_bit
+from simulate._engine.kernel.memory import as_f64, as_i8, as_i64
+from simulate._engine.kernel.primitives import call, lowest_bit
 
 _FIRST_MARK, _LAST_MARK = len(LEAD_FIGURES), len(LEAD_MARKS) - 1
 

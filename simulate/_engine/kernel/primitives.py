@@ -1,4 +1,4 @@
-"""What the kernel needs that Numba lacks: memory by address, calls by address, and bit operations."""
+"""What the kernel needs that Numba lacks: calls by address, and bit operations."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 import numba
-import numpy as np
 from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils
@@ -16,10 +15,10 @@ from numba.core.typing import signature
 from numba.extending import intrinsic, models, register_model
 
 F = TypeVar("F", bound=Callable[..., Any])
-R = TypeVar("R")
 
 _HALF_WORD, _WORD, _DOUBLE_WORD = ir.IntType(32), ir.IntType(64), ir.IntType(128)
 _BLOCK = ir.VectorType(_WORD, 4)
+_CALLED = ir.FunctionType(_WORD, [_WORD] * 4).as_pointer()
 BLOCK_BYTES = 32  # a state is a whole number of these
 
 
@@ -56,53 +55,40 @@ def inlined(function: F) -> F:
     return cast(F, _Helper(function, forceinline=True))
 
 
+def operation(result: Any, *operands: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Makes a function of the given Numba types from one that writes its LLVM instructions."""
+
+    def define(emit: Callable[..., Any]) -> Callable[..., Any]:
+        typed = signature(result, *operands), lambda _, builder, __, values: emit(builder, *values)
+        # Numba reads the number of arguments from the function that types them.
+        typer: Any = {
+            1: lambda _, a: typed,
+            2: lambda _, a, b: typed,
+            3: lambda _, a, b, c: typed,
+            4: lambda _, a, b, c, d: typed,
+            5: lambda _, a, b, c, d, e: typed,
+        }[len(operands)]
+        typer.__qualname__ = typer.__name__ = emit.__name__
+        return cast(Callable[..., Any], intrinsic(typer))
+
+    return define
+
+
 def _operation(emit: Callable[..., Any]) -> Callable[..., int]:
-    """A function of whole numbers, written as LLVM instructions."""
-    count = len(inspect.signature(emit).parameters) - 1
-    typed = (
-        signature(types.int64, *[types.int64] * count),
-        lambda _, builder, __, words: emit(builder, *words),
-    )
-    # Numba reads the number of arguments from the function that types them.
-    typer: Any = {
-        1: lambda _, a: typed,
-        2: lambda _, a, b: typed,
-        3: lambda _, a, b, c: typed,
-        5: lambda _, a, b, c, d, e: typed,
-    }[count]
-    typer.__qualname__ = typer.__name__ = emit.__name__
-    return cast(Callable[..., int], intrinsic(typer))
-
-
-def _view(type: Any) -> Callable[[int], Any]:
-    def view(context: Any, address: Any) -> Any:
-        return signature(type, types.int64), lambda target, builder, _, words: builder.inttoptr(
-            words[0], target.get_value_type(type)
-        )
-
-    return cast(Callable[[int], Any], intrinsic(view))
-
-
-def dtype_of(fields: type, item: str = "i8") -> np.dtype[np.void]:
-    return np.dtype([(name, item) for name in inspect.get_annotations(fields)])
-
-
-def record_view(fields: type[R], item: str = "i8") -> Callable[[int], R]:
-    """A function from an address to the record there, which has the fields that a class declares."""
-    return _view(numba.from_dtype(dtype_of(fields, item)))
-
-
-as_i64 = _view(types.CPointer(types.int64))
-as_f64 = _view(types.CPointer(types.float64))
-as_i8 = _view(types.CPointer(types.int8))
+    """An operation on whole numbers."""
+    return operation(*[types.int64] * len(inspect.signature(emit).parameters))(emit)
 
 
 @_operation
 def call(builder: Any, function: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
     """Calls a unit, or one of a ruleset's functions. Those that take fewer arguments ignore the rest."""
-    return builder.call(
-        builder.inttoptr(function, ir.FunctionType(_WORD, [_WORD] * 4).as_pointer()), [a, b, c, d]
-    )
+    return builder.call(builder.inttoptr(function, _CALLED), [a, b, c, d])
+
+
+@_operation
+def call_inline(builder: Any, function: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+    """As `call`, where much time is spent. A kernel that is specialised has the function's body here."""
+    return builder.call(builder.inttoptr(function, _CALLED), [a, b, c, d], attrs=("alwaysinline",))
 
 
 @_operation
@@ -150,6 +136,14 @@ def small_quotient(builder: Any, a: Any, b: Any) -> Any:
 
 
 @_operation
+def pick(builder: Any, condition: Any, then: Any, otherwise: Any) -> Any:
+    """One of two numbers, by a condition that is too hard to predict for a jump."""
+    chosen = builder.select(cgutils.is_not_null(builder, condition), then, otherwise)
+    chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return chosen
+
+
+@_operation
 def shift_down(builder: Any, a: Any, by: Any) -> Any:
     return builder.lshr(a, by)
 
@@ -167,7 +161,7 @@ def lowest_bit(builder: Any, mask: Any) -> Any:
 @_operation
 def nth_bit(builder: Any, mask: Any, n: Any) -> Any:
     """The place of a mask's nth bit, from 0."""
-    if _deposits_bits():
+    if deposits_bits():
         deposit = cgutils.get_or_insert_function(
             builder.module, ir.FunctionType(_WORD, [_WORD] * 2), "llvm.x86.bmi.pdep.64"
         )
@@ -179,7 +173,7 @@ def nth_bit(builder: Any, mask: Any, n: Any) -> Any:
     return builder.cttz(builder.load(rest), cgutils.false_bit)
 
 
-def _deposits_bits() -> bool:
+def deposits_bits() -> bool:
     if numba.config.CPU_NAME or numba.config.CPU_FEATURES is not None:  # compiled for some other processor
         return False
     try:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from simulate._engine.kernel.abi import MULTIPLIERS, STEP, signed
 from simulate._engine.kernel.context import Context
-from simulate._engine.kernel.primitives import as_i64, high_product, inlined, plus, shift_down, times
+from simulate._engine.kernel.memory import as_i64
+from simulate._engine.kernel.primitives import high_product, inlined, plus, shift_down, times
 
 _STEP, _FIRST, _SECOND = (signed(number) for number in (STEP, *MULTIPLIERS))
 

@@ -11,7 +11,6 @@ from simulate._engine.kernel.abi import (
     OVER,
     PLAY,
     RANDOM,
-    SCRIPT,
     WEIGHT_SHIFT,
 )
 from simulate._engine.kernel.context import (
@@ -19,6 +18,7 @@ from simulate._engine.kernel.context import (
     Context,
     context_at,
     copy_state,
+    frame_at,
     group_at,
     has_fault,
     head,
@@ -30,16 +30,19 @@ from simulate._engine.kernel.legality import (
     ACTION,
     is_filtered,
     list_legal,
+    next_action,
+    open_frame,
     rule_of,
     sources_listed,
 )
+from simulate._engine.kernel.memory import as_i64
 from simulate._engine.kernel.primitives import (
-    as_i64,
     call,
-    count_bits,
+    call_inline,
     inlined,
     native,
     nth_bit,
+    pick,
     small_quotient,
 )
 from simulate._engine.kernel.rng import choose
@@ -53,15 +56,13 @@ def play_turn(ctx: Context) -> None:
         if player.kind == RANDOM:
             if ctx.note_forbids or ctx.naming_is_bound or not _play_optimistically(ctx):
                 call(ctx.play_checked, ctx.address, 0, 0, 0)
-        elif player.kind == SCRIPT:
-            call(ctx.follow_script, ctx.address, 0, 0, 0)
         else:
             for index in range(call(ctx.choose_line, ctx.address, 0, 0, 0) - 1, -1, -1):
                 _take(ctx, as_i64(ctx.line)[index])
 
 
-def follow_script(context: int) -> None:
-    """The script comes from outside, and `apply` trusts its action: so only one that is listed is taken."""
+def follow_script(context: int) -> int:
+    """Takes the place of `choose_line`. The script comes from outside, so only a listed action is taken."""
     ctx = context_at(context)
     weight, action = list_legal(ctx, ctx.state, ctx.entries), GIVE_UP
     if weight:
@@ -70,8 +71,9 @@ def follow_script(context: int) -> None:
         source = action & 255
         if action & ~ACTION or source > 63 or not sources_listed(ctx.entries, weight, action) >> source & 1:
             set_fault(ctx, BAD_SCRIPT)
-            return
-    _take(ctx, action)
+            return 0
+    as_i64(ctx.line)[0] = action
+    return 1
 
 
 @native
@@ -100,17 +102,21 @@ def _give_up(ctx: Context) -> None:
 def _draw(ctx: Context, entries: int, weight: int) -> int:
     """An action by lot: each counts once for each unplayed die that it could spend."""
     drawn = choose(ctx, weight)
-    # Most lists are this short, and a loop over them would be mispredicted.
-    past_one = group_at(entries).total <= drawn
-    past_two = past_one & (group_at(entries + ENTRY_BYTES).total <= drawn)
-    entries += (past_one + past_two) * ENTRY_BYTES
-    while group_at(entries).total <= drawn:
-        entries += ENTRY_BYTES
-    entry = group_at(entries)
-    from_last = entry.total - 1 - drawn
-    if entry.action >> WEIGHT_SHIFT > 1:
-        from_last = small_quotient(from_last, entry.action >> WEIGHT_SHIFT)
-    return entry.action & ACTION | nth_bit(entry.sources, count_bits(entry.sources) - 1 - from_last)
+    entry, before = group_at(entries), 0
+    sources, action, total = entry.sources, entry.action, entry.total
+    while True:
+        # Most lists are this short. A loop would be mispredicted, and to read the one entry would be to wait.
+        for _ in range(2):
+            entries += ENTRY_BYTES
+            entry, is_past = group_at(entries), total <= drawn
+            sources, action = pick(is_past, entry.sources, sources), pick(is_past, entry.action, action)
+            before, total = pick(is_past, total, before), pick(is_past, entry.total, total)
+        if drawn < total:
+            break
+    place = drawn - before
+    if action >> WEIGHT_SHIFT > 1:
+        place = small_quotient(place, action >> WEIGHT_SHIFT)
+    return action & ACTION | nth_bit(sources, place)
 
 
 def play_checked(context: int) -> None:
@@ -132,6 +138,19 @@ def play_checked(context: int) -> None:
         _take(ctx, action)
 
 
+@native
+def _is_least(ctx: Context, cost: int) -> bool:
+    """Whether no play from the saved state costs less. Then each move of one that costs so much was legal."""
+    if ctx.has_bans:
+        return False
+    entries, frame = ctx.entries, frame_at(ctx.frame)
+    open_frame(frame, entries, call(ctx.list, ctx.saved, entries, 0, 0))
+    action = next_action(frame)
+    while action >= 0 and call(ctx.cost_after, ctx.address, ctx.saved, action, NO_RULE) >= cost:
+        action = next_action(frame)
+    return action < 0
+
+
 @inlined
 def _play_optimistically(ctx: Context) -> bool:
     """Plays at random with no look-ahead. A play that breaks no duty or ban was legal at every move.
@@ -140,14 +159,15 @@ def _play_optimistically(ctx: Context) -> bool:
     """
     state, entries, h, row = ctx.state, ctx.entries, head(ctx.state), row_at(ctx.row)
     decider, choices, hits, moves, has_chosen = h.decider, ctx.choices, 0, 0, False
+    has_given_up = ctx.skip != 0
     if ctx.stop_cost:
         copy_state(ctx, ctx.saved, state)
     while h.phase == PLAY and h.decider == decider:
         left = h.left
-        weight = call(ctx.list, state, entries, 0, 0) if left else 0
+        weight = call_inline(ctx.list, state, entries, 0, 0) if left else 0
         if weight:
             action = _draw(ctx, entries, weight)
-            hits += call(ctx.apply, state, ctx.notes, action, 1)
+            hits += call_inline(ctx.apply, state, ctx.notes, action, 1)
             moves += rule_of(action) < NAMING
             has_chosen |= (weight != group_at(entries).action >> WEIGHT_SHIFT) | (ctx.has_bans != 0)
             is_in_doubt = (
@@ -155,7 +175,9 @@ def _play_optimistically(ctx: Context) -> bool:
             )
         else:
             might_cost = has_chosen and ctx.stop_cost != 0 and (left != 0 or ctx.has_bans != 0)
-            is_in_doubt = might_cost and call(ctx.stop_cost, state, NO_RULE, 0, 0) != 0
+            cost = call(ctx.stop_cost, state, NO_RULE, 0, 0) if might_cost else 0
+            is_in_doubt = cost != 0 and (has_given_up or not _is_least(ctx, cost))
+            has_given_up = True
             if not is_in_doubt:
                 _give_up(ctx)
         if is_in_doubt:

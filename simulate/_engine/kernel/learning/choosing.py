@@ -13,8 +13,9 @@ from simulate._engine.kernel.learning.valuing import (
     score_unit,
     worth_of_win,
 )
+from simulate._engine.kernel.memory import as_f64, as_i64
 from simulate._engine.kernel.plays import DISTINCT, result_at, trace_line
-from simulate._engine.kernel.primitives import as_f64, as_i64, call, inlined, native
+from simulate._engine.kernel.primitives import call, inlined, native
 
 _WIDTH, _MARGIN = 6, 0.15  # the plays that are looked into: so many, and within so much of the best
 _PASSED_OVER = -1e30

@@ -6,6 +6,8 @@ as the side that decides next sees them. Each count has rows of its own, and a c
 
 from __future__ import annotations
 
+from simulate._engine.kernel.abi import Fixed
+
 UNITS = 128
 ROW_BYTES = 4 * UNITS
 
@@ -13,6 +15,7 @@ ROW_BYTES = 4 * UNITS
 # The others only report: the score undiscounted, and wins less losses.
 CHOICE, POINTS, WINS = OUTPUTS = range(3)
 MEASURES = 7  # real inputs, from the ruleset's function `measure`
+MEASURE_ROOM = 8  # they are worked on as one vector
 
 # The rows. The first holds no weights, but each measure's centre, then its scale, then the unit of score.
 CONSTANTS_ROW, OUTPUT_ROW = 0, 1  # an output has a row for each colour
@@ -33,22 +36,20 @@ class NetworkRecord:
     """One thread's use of a network."""
 
     weights: int  # 0 for a player that is not learnt
-    depth: int
+    depth: Fixed
     discount: int  # the address of a real number
-    measure: int  # the ruleset's function
+    measure: Fixed  # the ruleset's function
     measures: int  # room for what it writes
-    inputs: int  # and for the same, centred and scaled
-    measure_rows: int  # their addresses, then 0
-    changed_rows: int  # likewise, for those in which a view differs from the last
-    signs: int  # whether each is added or taken away
-    total: int  # room for the sum of all rows
+    inputs: int  # and for the same as floats, centred and scaled
+    changes: int  # room for the rows in which a view differs from the last, as `add_rows` takes them
+    hidden: int  # room for the hidden layer
     first_rows: int  # for each count of a view, and one more
-    pieces_at: int  # in a state
-    side_bytes: int
-    view_bytes: int
+    pieces_at: Fixed  # in a state
+    side_bytes: Fixed
+    view_bytes: Fixed
     counters: int  # CounterRecords
-    counter_count: int
-    tells_colours: int
+    counter_count: Fixed
+    tells_colours: Fixed
     this_view: int
     last_views: int  # for each side, the view that was valued last
     last_sums: int  # and the sum of its rows
@@ -67,7 +68,7 @@ class CounterRecord:
 class Recording:
     """The positions that some games went through."""
 
-    choose_line: int  # the function that the recorder stands in for
+    choose_line: Fixed  # the function that the recorder stands in for
     play_games: int
     origins: int  # for each game, the state from which it begins, or 0
     start: int  # room for an OpeningRecord

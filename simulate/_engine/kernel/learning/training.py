@@ -26,22 +26,14 @@ from simulate._engine.kernel.learning.vectors import (
     added,
     differing_bytes,
     dot,
+    load_float,
     load_layer,
     scaled,
     store_layer,
     where_positive,
 )
-from simulate._engine.kernel.primitives import (
-    as_f64,
-    as_i8,
-    as_i64,
-    call,
-    dtype_of,
-    inlined,
-    lowest_bit,
-    native,
-    record_view,
-)
+from simulate._engine.kernel.memory import as_f64, as_i8, as_i64, dtype_of, record_view
+from simulate._engine.kernel.primitives import call, inlined, lowest_bit, native
 
 recording_at, log_at = record_view(Recording), record_view(GameLog)
 _LOG_BYTES = dtype_of(GameLog).itemsize
@@ -156,7 +148,9 @@ def _adjust_inputs(e: NetworkRecord, slope: object, step: float) -> None:
     weights = e.weights
     _nudge(weights + r.BIAS_ROW * ROW_BYTES, change)
     for index in range(r.MEASURES):
-        _nudge(weights + (r.MEASURE_ROW + index) * ROW_BYTES, scaled(change, as_f64(e.inputs)[index]))
+        _nudge(
+            weights + (r.MEASURE_ROW + index) * ROW_BYTES, scaled(change, load_float(e.inputs + 4 * index))
+        )
     for start in range(0, e.view_bytes, 64):
         held = differing_bytes(e.this_view + start, e.blank)
         while held:

@@ -9,33 +9,30 @@ from simulate._engine.kernel.context import Context, head
 from simulate._engine.kernel.learning import records as r
 from simulate._engine.kernel.learning.records import ROW_BYTES, NetworkRecord
 from simulate._engine.kernel.learning.vectors import (
+    activate,
     add_rows,
     differing_bytes,
     dot,
     load_float,
     load_layer,
+    standardise,
     store_layer,
-    where_positive,
 )
+from simulate._engine.kernel.memory import as_i8, as_i64, dtype_of, record_view
 from simulate._engine.kernel.primitives import (
     BLOCK_BYTES,
-    as_f64,
-    as_i8,
-    as_i64,
-    call,
+    call_inline,
     copy_block,
     copy_bytes,
-    dtype_of,
     inlined,
     lowest_bit,
     native,
-    record_view,
 )
 
 evaluator_at, counter_at = record_view(NetworkRecord), record_view(r.CounterRecord)
 EVALUATOR_BYTES, _COUNTER_BYTES = dtype_of(NetworkRecord).itemsize, dtype_of(r.CounterRecord).itemsize
 _TOKEN_BYTES = len(TOKEN)
-_FARTHEST_INPUT = 6.0  # standard deviations
+_FLOAT_ONE, _FLOAT_SIGN = 0x3F800000, 0x80000000  # the bits of a 32-bit float
 _SCORELESS_WIN = 0.25  # of the unit of score
 
 
@@ -119,34 +116,29 @@ def _take_view(e: NetworkRecord, state: int) -> None:
 def hidden_layer(e: NetworkRecord, state: int) -> Any:
     """The results of one throw are much alike, so only the rows in which they differ are added or taken."""
     side, weights, first_rows = head(state).decider, e.weights, as_i64(e.first_rows)
-    call(e.measure, state, side, e.measures, 0)
     _take_view(e, state)
-    measures, inputs = as_i64(e.measures), as_f64(e.inputs)
-    for index in range(r.MEASURES):
-        centre, scale = load_float(weights + 4 * index), load_float(weights + 4 * (r.MEASURES + index))
-        inputs[index] = min(max((measures[index] - centre) * scale, -_FARTHEST_INPUT), _FARTHEST_INPUT)
+    call_inline(e.measure, state, side, e.measures, 0)
     view, last, sums = e.this_view, e.last_views + side * e.view_bytes, e.last_sums + side * ROW_BYTES
-    rows, signs, count = as_i64(e.changed_rows), as_f64(e.signs), 0
+    change = e.changes
     for start in range(0, e.view_bytes, 64):
         changed = differing_bytes(view + start, last + start)
         while changed:
             place = start + lowest_bit(changed)
             first, now, before = first_rows[place], as_i8(view)[place], as_i8(last)[place]
-            row, end = first + min(now, before), min(first + max(now, before), first_rows[place + 1])
-            sign = float(2 * (now > before) - 1)
-            # Nearly always it is one row, which is not worth a loop's wrong guesses.
-            rows[count], signs[count] = weights + row * ROW_BYTES, sign
-            count += row < end
-            while row + 1 < end:
-                row += 1
-                rows[count], signs[count] = weights + row * ROW_BYTES, sign
-                count += 1
-            changed &= changed - 1
+            row = weights + (first + min(now, before)) * ROW_BYTES
+            count = min(max(now, before), first_rows[place + 1] - first) - min(now, before)
+            sign, words = _FLOAT_ONE | (now - before) & _FLOAT_SIGN, as_i64(change)
+            # Nearly always it is one row or two, which is not worth a loop's wrong guesses.
+            words[0], words[1], words[2], words[3] = row, sign, row + ROW_BYTES, sign
+            index = 2
+            while index < count:
+                words[2 * index], words[2 * index + 1], index = row + index * ROW_BYTES, sign, index + 1
+            change, changed = change + 16 * max(count, 0), changed & changed - 1
         copy_bytes(last + start, view + start, 64)
-    rows[count] = 0
-    add_rows(sums, sums, e.changed_rows, e.signs)
-    total = load_layer(add_rows(e.total, sums, e.measure_rows, e.inputs))
-    return where_positive(total, total)
+    as_i64(change)[0] = 0
+    standardise(e.inputs, e.measures, weights + r.CONSTANTS_ROW * ROW_BYTES)
+    add_rows(sums, e.changes)
+    return load_layer(activate(e.hidden, sums, weights + r.MEASURE_ROW * ROW_BYTES, e.inputs))
 
 
 @inlined

@@ -1,26 +1,25 @@
 """A network's hidden layer as one Numba value, which LLVM spreads over whatever registers there are.
 
-Every operation is a plain IEEE one, lane by lane, and sums follow a fixed tree. With no fused multiply-add
-and no reordering, each processor gives the same bits.
+Every operation is a plain IEEE one, lane by lane, and sums follow a fixed tree. With no reordering, and
+no multiply-add fused where that could round otherwise, each processor gives the same bits.
 """
 
 from __future__ import annotations
 
-import inspect
-from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.typing import signature
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
-from simulate._engine.kernel.learning.records import UNITS
+from simulate._engine.kernel.learning.records import MEASURE_ROOM, MEASURES, ROW_BYTES, UNITS
+from simulate._engine.kernel.primitives import operation
 
-_FLOAT, _DOUBLE, _LANE = ir.FloatType(), ir.DoubleType(), ir.IntType(32)
+_FARTHEST_INPUT = 6.0  # standard deviations
+_FLOAT, _DOUBLE, _LANE, _WORD = ir.FloatType(), ir.DoubleType(), ir.IntType(32), ir.IntType(64)
 _LAYER, _BYTES = ir.VectorType(_FLOAT, UNITS), ir.VectorType(ir.IntType(8), 64)
-_HALF = ir.VectorType(_FLOAT, UNITS // 2)
+_HALF = ir.VectorType(_FLOAT, UNITS // 2)  # a whole layer would leave no register free
 _ZEROS = ir.Constant(_LAYER, None)
 
 
@@ -42,17 +41,13 @@ class _LayerModel(models.PrimitiveModel):  # type: ignore[misc]
 _layer, _word, _real = _LayerType(), types.int64, types.float64
 
 
-def _operation(result: Any, *operands: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    def define(emit: Callable[..., Any]) -> Callable[..., Any]:
-        typed = signature(result, *operands), lambda _, builder, __, values: emit(builder, *values)
-        # Numba reads the number of arguments from the function that types them.
-        typers = {1: lambda _, a: typed, 2: lambda _, a, b: typed, 4: lambda _, a, b, c, d: typed}
-        typer: Any = typers[len(inspect.signature(emit).parameters) - 1]
-        typer.__qualname__ = typer.__name__ = emit.__name__
-        operation: Callable[..., Any] = intrinsic(typer)
-        return operation
+def _load(builder: Any, type: Any, address: Any, offset: int = 0) -> Any:
+    return builder.load(builder.inttoptr(builder.add(address, _WORD(offset)), type.as_pointer()), align=4)
 
-    return define
+
+def _store(builder: Any, value: Any, address: Any, offset: int = 0) -> None:
+    place = builder.add(address, _WORD(offset))
+    builder.store(value, builder.inttoptr(place, value.type.as_pointer()), align=4)
 
 
 def _lanes(builder: Any, vector: Any, lanes: list[int]) -> Any:
@@ -60,75 +55,103 @@ def _lanes(builder: Any, vector: Any, lanes: list[int]) -> Any:
 
 
 def _spread(builder: Any, factor: Any, count: int) -> Any:
-    first = builder.insert_element(_ZEROS, builder.fptrunc(factor, _FLOAT), _LANE(0))
-    return _lanes(builder, first, [0] * count)
+    return _lanes(builder, builder.insert_element(_ZEROS, factor, _LANE(0)), [0] * count)
 
 
-@_operation(_layer, _word)
+@operation(_layer, _word)
 def load_layer(builder: Any, address: Any) -> Any:
-    return builder.load(builder.inttoptr(address, _LAYER.as_pointer()), align=4)
+    return _load(builder, _LAYER, address)
 
 
-@_operation(_word, _word, _layer)
+@operation(_word, _word, _layer)
 def store_layer(builder: Any, address: Any, layer: Any) -> Any:
-    builder.store(layer, builder.inttoptr(address, _LAYER.as_pointer()), align=4)
+    _store(builder, layer, address)
     return address
 
 
-@_operation(_real, _word)
+@operation(_real, _word)
 def load_float(builder: Any, address: Any) -> Any:
-    return builder.fpext(builder.load(builder.inttoptr(address, _FLOAT.as_pointer()), align=4), _DOUBLE)
+    return builder.fpext(_load(builder, _FLOAT, address), _DOUBLE)
 
 
-@_operation(_layer, _layer, _layer)
+@operation(_layer, _layer, _layer)
 def added(builder: Any, a: Any, b: Any) -> Any:
     return builder.fadd(a, b)
 
 
-@_operation(_layer, _layer, _real)
+@operation(_layer, _layer, _real)
 def scaled(builder: Any, layer: Any, factor: Any) -> Any:
-    return builder.fmul(layer, _spread(builder, factor, UNITS))
+    return builder.fmul(layer, _spread(builder, builder.fptrunc(factor, _FLOAT), UNITS))
 
 
-@_operation(_word, _word, _word, _word, _word)
-def add_rows(builder: Any, target: Any, source: Any, rows: Any, factors: Any) -> Any:
-    """Writes the layer at `source`, with each of a list of rows scaled by a real number and added in turn.
+@operation(_word, _word, _word)
+def add_rows(builder: Any, sums: Any, changes: Any) -> Any:
+    """Adds rows to the layer at `sums`, or takes them away, in turn.
 
-    The list holds addresses, and ends with 0: given a count, LLVM would unroll the loop, to no good.
-    It takes half a layer at a time, since a whole one would leave no register free.
+    `changes` lists pairs of words: a row's address, and 1 or -1 as a float. It ends with 0, since
+    LLVM would unroll a loop that had a count. A product with 1 or -1 is exact, so it may be fused
+    with the sum.
     """
-
-    def at(type: Any, address: Any, index: Any) -> Any:
-        return builder.gep(builder.inttoptr(address, type.as_pointer()), [index])
-
-    total, index = cgutils.alloca_once(builder, _HALF), cgutils.alloca_once(builder, rows.type)
-    for half in (_LANE(0), _LANE(1)):
+    kind = ir.FunctionType(_HALF, [_HALF] * 3)
+    fused = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fmuladd.v{_HALF.count}f32")
+    for start in (0, ROW_BYTES // 2):
+        total = cgutils.alloca_once_value(builder, _load(builder, _HALF, sums, start))
+        place = cgutils.alloca_once_value(builder, changes)
         test, body, end = (builder.append_basic_block() for _ in range(3))
-        builder.store(builder.load(at(_HALF, source, half), align=4), total)
-        builder.store(rows.type(0), index)
         builder.branch(test)
         builder.position_at_end(test)
-        place = builder.load(index)
-        address = builder.load(at(rows.type, rows, place))
-        builder.cbranch(cgutils.is_not_null(builder, address), body, end)
+        change = builder.load(place)
+        row = _load(builder, _WORD, change)
+        builder.cbranch(cgutils.is_not_null(builder, row), body, end)
         builder.position_at_end(body)
-        row = builder.load(at(_HALF, address, half), align=4)
-        factor = _spread(builder, builder.load(at(_DOUBLE, factors, place)), _HALF.count)
-        builder.store(builder.fadd(builder.load(total), builder.fmul(row, factor)), total)
-        builder.store(builder.add(place, place.type(1)), index)
+        sign = _spread(builder, _load(builder, _FLOAT, change, 8), _HALF.count)
+        builder.store(
+            builder.call(fused, [_load(builder, _HALF, row, start), sign, builder.load(total)]), total
+        )
+        builder.store(builder.add(change, _WORD(16)), place)
         builder.branch(test)
         builder.position_at_end(end)
-        builder.store(builder.load(total), at(_HALF, target, half), align=4)
-    return target
+        _store(builder, builder.load(total), sums, start)
+    return sums
 
 
-@_operation(_layer, _layer, _layer)
+@operation(_word, _word, _word, _word)
+def standardise(builder: Any, inputs: Any, measures: Any, constants: Any) -> Any:
+    """Writes each measure as a float: less its centre, times its scale, and held within bounds."""
+    words, halves = ir.VectorType(_WORD, MEASURE_ROOM), ir.VectorType(_LANE, MEASURE_ROOM)
+    floats, reals = ir.VectorType(_FLOAT, MEASURE_ROOM), ir.VectorType(_DOUBLE, MEASURE_ROOM)
+    centres = builder.fpext(_load(builder, floats, constants), reals)
+    scales = builder.fpext(_load(builder, floats, constants, 4 * MEASURES), reals)
+    values = builder.sitofp(builder.trunc(_load(builder, words, measures), halves), reals)
+    values = builder.fmul(builder.fsub(values, centres), scales)
+    for sign, bound in (("<", -_FARTHEST_INPUT), (">", _FARTHEST_INPUT)):
+        bounds = ir.Constant(reals, [bound] * MEASURE_ROOM)
+        values = builder.select(builder.fcmp_ordered(sign, values, bounds), bounds, values)
+    _store(builder, builder.fptrunc(values, floats), inputs)
+    return inputs
+
+
+@operation(_word, _word, _word, _word, _word)
+def activate(builder: Any, hidden: Any, sums: Any, rows: Any, inputs: Any) -> Any:
+    """Writes the hidden layer: `sums`, with each measure's row scaled by its input and added; 0 if less."""
+    factors = [_spread(builder, _load(builder, _FLOAT, inputs, 4 * i), _HALF.count) for i in range(MEASURES)]
+    with cgutils.for_range_slice(builder, _WORD(0), _WORD(ROW_BYTES), _WORD(ROW_BYTES // 2)) as (at, _):
+        total, zeros = _load(builder, _HALF, builder.add(sums, at)), ir.Constant(_HALF, None)
+        for index, factor in enumerate(factors):
+            row = _load(builder, _HALF, builder.add(rows, at), index * ROW_BYTES)
+            total = builder.fadd(total, builder.fmul(row, factor))
+        total = builder.select(builder.fcmp_ordered(">", total, zeros), total, zeros)
+        _store(builder, total, builder.add(hidden, at))
+    return hidden
+
+
+@operation(_layer, _layer, _layer)
 def where_positive(builder: Any, test: Any, layer: Any) -> Any:
     """The layer, with 0 in each lane where `test` is not above 0."""
     return builder.select(builder.fcmp_ordered(">", test, _ZEROS), layer, _ZEROS)
 
 
-@_operation(_real, _layer, _layer)
+@operation(_real, _layer, _layer)
 def dot(builder: Any, a: Any, b: Any) -> Any:
     terms, count = builder.fmul(a, b), UNITS
     while count > 1:
@@ -138,8 +161,8 @@ def dot(builder: Any, a: Any, b: Any) -> Any:
     return builder.fpext(builder.extract_element(terms, _LANE(0)), _DOUBLE)
 
 
-@_operation(_word, _word, _word)
+@operation(_word, _word, _word)
 def differing_bytes(builder: Any, a: Any, b: Any) -> Any:
     """The mask of the places at which 64 bytes differ from 64 others."""
-    a, b = (builder.load(builder.inttoptr(address, _BYTES.as_pointer()), align=8) for address in (a, b))
-    return builder.bitcast(builder.icmp_unsigned("!=", a, b), ir.IntType(64))
+    differs = builder.icmp_unsigned("!=", _load(builder, _BYTES, a), _load(builder, _BYTES, b))
+    return builder.bitcast(differs, _WORD)
