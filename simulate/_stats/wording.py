@@ -14,6 +14,7 @@ def percent(share: float, signed: bool = False) -> str:
     """Per cent, without the sign. A rare event never rounds to 0, nor a near certainty to 100."""
     if math.isnan(share):
         return MISSING
+    share = round(share, 14)  # differences that cancel can leave a trace, which is no rare event
     places = 1
     while places < 6 and 0 < min(abs(share), abs(1 - abs(share))) * 100 < 0.5 * 10**-places:
         places += 1

@@ -11,7 +11,7 @@ from simulate._cli.main import main
 from simulate._evidence import measures
 from simulate._reports import changes, comparison_summary
 from simulate._reports.of_players import player_warnings, players
-from simulate._stats import Names
+from simulate._stats import Names, figures, metric
 from simulate.reporting import Report, Table, report_of
 
 
@@ -178,3 +178,8 @@ def test_evidence_takes_labels_and_flags_a_weak_learnt_player(tmp_path, monkeypa
     assert short.to_dict() == found.to_dict()
     assert "is not shown to beat greedy" in words(short)
     assert len(report_of(short).find("players").rows) == len(found.to_dict()["players"]) == 2
+
+
+def test_differences_that_cancel_are_written_as_zero_and_a_rare_event_is_not():
+    cancelled, rare = figures(metric("first_share"), 0.3 - 0.1 - 0.2, 1e-6, signed=True)
+    assert (cancelled, rare) == ("0.0", "+0.0001")
