@@ -82,7 +82,8 @@ def table_text(table: Table, width: int | None = None) -> str:
 
     def aligned(part: list[int]) -> Iterator[str]:
         margin = ""
-        for number, line in enumerate(lines):
+        shown = lines if part is parts[0] else _with_content(table, lines, part[len(keys) :])
+        for number, line in enumerate(shown):
             if table.is_heading(line):
                 margin = indent
                 yield textwrap.fill(line[0], width or WIDTH, subsequent_indent=_GAP)
@@ -92,6 +93,18 @@ def table_text(table: Table, width: int | None = None) -> str:
                 yield _GAP.join(text or " " * widths[i] for i, text in zip(part, texts, strict=True)).rstrip()
 
     return "\n\n".join("\n".join(aligned(part)) for part in parts)
+
+
+def _with_content(table: Table, lines: list[list[str]], columns: list[int]) -> list[list[str]]:
+    """The header, and the rows that have something in these columns, each under its heading."""
+    kept, heading = lines[:1], []
+    for line in lines[1:]:
+        if table.is_heading(line):
+            heading = [line]
+        elif any(line[column] for column in columns):
+            kept += [*heading, line]
+            heading = []
+    return kept
 
 
 def _blocks(blocks: Sequence[Block], width: int, depth: int) -> str:

@@ -138,3 +138,12 @@ def test_a_csv_file_is_marked_for_an_accent_that_only_later_rows_have(tmp_path):
         append(endings[:1])
         append(endings[1:])
     assert (tmp_path / "games.csv").read_text(encoding="utf-8") == "\ufeffending\nplain\nempaté\n"
+
+
+def test_a_later_part_of_a_wide_table_has_no_empty_rows():
+    rows = [["First"], ["turns", "1" * 30, ""], ["Second"], ["hits", "2", ""], ["wins", "3", "900"]]
+    report = Report("Wide")
+    report.add("Tests", Table("tests", "Every test.", ["Metric", "Gap", "Games needed"], rows))
+    first, second = report.text(40).split("Games needed")
+    assert all(word in first for word in ("First", "turns", "Second", "hits", "wins"))
+    assert second.split() == ["Second", "wins", "900"]
