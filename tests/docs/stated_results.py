@@ -25,6 +25,8 @@ def tutorial(reader):
 
     reader.states("Two readings with two options each make four")
     assert tablesdsl.ruleset("carters.tables").variants == 4
+    reader.states("`check` tries three of them")
+    assert "3 variants" in command("tablesdsl check carters")
 
     differences = reader.json("compare carters")["differences"]
     again, at_will = (
@@ -36,11 +38,13 @@ def tutorial(reader):
     assert again["turns"]["difference"] / turns == pytest.approx(1 / 5, abs=0.04)
     assert again["hits"]["difference"] > 0
     assert again["turns"]["conclusion"] == again["hits"]["conclusion"] == "differs"
-    reader.states("fewer dice are lost, but the game is about as long")
-    assert at_will["lost_dice"]["difference"] < 0 and at_will["lost_dice"]["conclusion"] == "differs"
+    reader.states("more men are struck too, but the game is about as long")
+    assert at_will["hits"]["difference"] > 0 and at_will["hits"]["matters"]
     assert abs(at_will["turns"]["difference"]) < 0.05 * turns
-    reader.states(r"Some figures are \*undecided\*")
-    assert any(row["games_needed"] for row in differences if row["conclusion"] == "undecided")
+    reader.states(r"The first mover's share of the wins is \*undecided\*")
+    for shares in (again["first_share"], at_will["first_share"]):
+        assert shares["conclusion"] == "undecided" and shares["games_needed"]
+    assert shows(reader.block("Variant "), reader.output("compare carters"))
 
     reader.states("It has the answer, tables and plots, the method, and the text of your rules")
     report = Path("carters.html").read_text(encoding="utf-8")
@@ -54,8 +58,9 @@ def tutorial(reader):
     Path("carters.tables").write_text(
         reader.block("# carters.tables").replace(right, wrong), encoding="utf-8"
     )
-    shown, printed = reader.block("error:"), command("tablesdsl check carters", status=1)
-    assert shows(shown, printed), printed
+    *fault, count = reader.block("error:").splitlines(keepends=True)
+    printed = command("tablesdsl check carters", status=1)
+    assert shows("".join(fault), printed) and shows(count, printed), printed
     assert f".tables:{reader.states(r'The fault is in line ([0-9]+)')}:" in printed
 
 
