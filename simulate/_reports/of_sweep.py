@@ -100,8 +100,8 @@ def _summary(sweep: Sweep) -> Iterator[Block | None]:
     if moved := changes.mattering(every[0].tests):
         test = min(moved, key=lambda test: (*shown, test["metric"]).index(test["metric"]))
         said.append(
-            f"The greatest change is {names.variant(every[0].label)}: on average over the other readings,"
-            f" {_moves(names, test)}."
+            f"The greatest change, taking all metrics together, is {names.variant(every[0].label)}: on"
+            f" average over the other readings, {_moves(names, test)}."
         )
     if len(sweep.design.levels) > 1 and (pairs := _real_interactions(sweep).to_dict("records")):
         one, other = (names.short(pairs[0][key]) for key in ("reading", "other_reading"))
