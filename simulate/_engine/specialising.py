@@ -67,13 +67,16 @@ def _texts(program: Program, fixed: Mapping[str, int], units: Mapping[str, Unit]
         field: f"ptrtoint ptr @shared.{names[value]} to i64" if value in names else f"add i64 0, {value}"
         for field, value in fixed.items()
     }
-    return [
+    texts = [
         *(
             _unit_text(names[unit.address], unit.text, values, names.values())
             for unit in (units[_ENTRY], *called.values())
         ),
         *(_function_text(names[address], module) for address, module in functions.items()),
     ]
+    # Numba's text has been through LLVM's back end, which may write an address as 0 plus an offset.
+    # This is said in the text because llvmlite 0.45 puts an added attribute on the function's result.
+    return [re.sub(r"(?m)^(define .*) \{$", r"\1 null_pointer_is_valid {", text) for text in texts]
 
 
 def _unit_text(name: str, text: str, values: Mapping[str, str], others: Iterable[str]) -> str:

@@ -133,3 +133,11 @@ def test_code_that_is_refused_or_plays_other_games_is_not_used(programs, monkeyp
     with pytest.warns(UserWarning, match=f"(?s)is not used.*{said}"):
         assert simulate.run("backgammon", games=10_000, jobs=1).equals(usual)
     assert not is_specialised(programs("backgammon"))
+
+
+def test_every_function_may_reach_memory_from_address_0():
+    game = tablesdsl.load("backgammon")
+    program = Program(game._rules)
+    specialiser = Session(program, table_for(game, "greedy", 400, ()).options, CancelFlag()).specialiser
+    lines = "\n".join(specialising._texts(program, specialiser._fixed, specialiser._units)).splitlines()
+    assert {"null_pointer_is_valid" in line for line in lines if line.startswith("define ")} == {True}

@@ -61,10 +61,6 @@ def _optimise(module: Any, others: Sequence[Any], names: Sequence[str], machine:
     for other in others:
         module.link_in(other)
     _hide(module, lambda name: name in names)
-    for function in module.functions:
-        # Numba's text has been through LLVM's back end, which may write an address as 0 plus an offset.
-        if not function.is_declaration:
-            function.add_function_attribute("null_pointer_is_valid")
     tuning = binding.create_pipeline_tuning_options(speed_level=2)
     tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
     passes = binding.create_pass_builder(machine, tuning)
