@@ -1,5 +1,8 @@
 """A long run has the kernel compiled again for its rules. Its games must be those of any other run."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from agreement import table_for
@@ -141,3 +144,26 @@ def test_every_function_may_reach_memory_from_address_0():
     specialiser = Session(program, table_for(game, "greedy", 400, ()).options, CancelFlag()).specialiser
     lines = "\n".join(specialising._texts(program, specialiser._fixed, specialiser._units)).splitlines()
     assert {"null_pointer_is_valid" in line for line in lines if line.startswith("define ")} == {True}
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["define i64 @shared.f() { ret i64 1 }"] * 2,
+        ["define i64 @shared.f() { %a = add i64 %b, 1  %b = add i64 %a, 1  ret i64 %a }"],
+    ],
+    ids=["not linked", "not valid"],
+)
+def test_text_that_llvm_refuses_raises_and_leaves_nothing_to_crash_a_collection(texts):
+    script = f"""
+import gc
+from simulate._engine.codegen.machine import MachineCode
+try:
+    MachineCode({texts}, ["shared.f"], True)
+except RuntimeError as error:
+    error.itself = error
+    print("refused")
+gc.collect()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stdout) == (0, "refused\n")

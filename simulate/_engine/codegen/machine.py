@@ -6,6 +6,7 @@ import threading
 import weakref
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from functools import cache
 from typing import Any
 
@@ -38,16 +39,17 @@ class MachineCode:
     """
 
     def __init__(self, texts: Sequence[str], names: Sequence[str], optimised: bool = False) -> None:
-        with _LOCK:
+        with _LOCK, ExitStack() as on_failure:
             target, processor, features = _host()
-            context = binding.create_context()
+            context = on_failure.enter_context(binding.create_context())
             machine = target.create_target_machine(cpu=processor, features=features, opt=2, jit=True)
-            module, *others = (binding.parse_assembly(text, context) for text in texts)
+            module, *others = (on_failure.enter_context(binding.parse_assembly(t, context)) for t in texts)
             module.triple = target.triple
             if optimised:
                 _optimise(module, others, names, machine)
             module.verify()
             engine = binding.create_mcjit_compiler(module, machine)
+            on_failure.pop_all()
             weakref.finalize(self, _close, engine, context).atexit = False  # a thread may still be playing
             engine.finalize_object()
             self.addresses: dict[str, int] = {name: engine.get_function_address(name) for name in names}
@@ -61,6 +63,7 @@ def _optimise(module: Any, others: Sequence[Any], names: Sequence[str], machine:
     for other in others:
         module.link_in(other)
     _hide(module, lambda name: name in names)
+    module.verify()  # the passes may hang or crash on what is not valid
     tuning = binding.create_pipeline_tuning_options(speed_level=2)
     tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
     passes = binding.create_pass_builder(machine, tuning)
