@@ -58,7 +58,7 @@ class Recorder(Session):
             self._recording[name] = getattr(batch, name).ctypes.data
         self._recording["room"] = batch.states.shape[1]
 
-        def play_by(address: int) -> NDArray[np.void]:
+        def play_by(address: int, games: range) -> NDArray[np.void]:
             self._recording["play_games"] = address
             self._set(done=games.start)
             while True:
@@ -66,7 +66,7 @@ class Recorder(Session):
                 if not self._needs_another_try():
                     return batch.logs[games.start - batch.numbers.start :][: len(games)].copy()
 
-        self._by_quickest_code(play_by, len(games))
+        self._by_quickest_code(play_by, games)
 
     def learn(self, batch: Batch, rate: float, output_rate: float, trace: float) -> None:
         """Changes the weights of White's network. `trace` is the lambda of temporal differences."""

@@ -28,7 +28,7 @@ from simulate._engine.kernel.plays import DISTINCT, RECENT_LINES
 from simulate._engine.options import RunOptions
 from simulate._engine.rng import Stream, seed_word
 from simulate._engine.runner import CancelFlag, Stopped
-from simulate._engine.specialising import Specialiser
+from simulate._engine.specialising import Specialiser, games_to_repeat
 from simulate._engine.units import kinds_of, units_for
 from tablesdsl import _limits
 from tablesdsl._errors import LimitError
@@ -86,7 +86,7 @@ class Session:
         start = self._keep("script", [pack_action(action) for action in script])
         end = start + self._memory["script"].nbytes
 
-        def play_by(address: int) -> NDArray[np.int64]:
+        def play_by(address: int, games: range) -> NDArray[np.int64]:
             rows = np.empty((len(games), int(self._context["row_bytes"][0]) // 8), np.int64)
             self._set(done=games.start, last=games.stop, row=rows.ctypes.data)
             self._set(rows_end=rows.ctypes.data + rows.nbytes)
@@ -96,7 +96,7 @@ class Session:
                 if not self._needs_another_try():
                     return rows
 
-        rows = self._by_quickest_code(play_by, len(games))
+        rows = self._by_quickest_code(play_by, games)
         if self._context["script"][0] != end:
             raise AssertionError("the engines disagree: the game ended before its script.")
         return rows
@@ -149,14 +149,17 @@ class Session:
         fixed = fixed_fields(k.Context, self._context) | fixed_fields(k.PlayerRecord, players)
         return fixed | (fixed_fields(NetworkRecord, self._evaluators.records) if self._evaluators else {})
 
-    def _by_quickest_code(self, play_by: Callable[[int], NDArray[Any]], games: int) -> NDArray[Any]:
-        """`play_by` plays some games by the `play_games` at an address, and returns what came of them."""
+    def _by_quickest_code(self, play_by: Callable[[int, range], NDArray[Any]], games: range) -> NDArray[Any]:
+        """`play_by` plays some games by the `play_games` at an address, and returns what came of each."""
         usual, start = self._kernel["play_games"].address, time.thread_time()
-        outcome = play_by(self.specialiser.address or usual)
-        if self.specialiser.is_due(time.thread_time() - start, games, self._options.games):
-            self.specialiser.compile(self._program, lambda new: np.array_equal(play_by(new), outcome))
+        outcome = play_by(self.specialiser.address or usual, games)
+        seconds = time.thread_time() - start
+        if self.specialiser.is_due(seconds, len(games), self._options.games):
+            last = games_to_repeat(games, seconds)
+            expected = outcome[-len(last) :]
+            self.specialiser.compile(self._program, lambda new: np.array_equal(play_by(new, last), expected))
             if not self.specialiser.address:
-                play_by(usual)  # since the trial may have left other states
+                play_by(usual, last)  # since the trial may have left other states
         return outcome
 
     def _put(self, state: State) -> None:

@@ -7,6 +7,7 @@ same.
 
 from __future__ import annotations
 
+import math
 import re
 import threading
 import warnings
@@ -17,12 +18,18 @@ from simulate._engine.codegen.machine import MachineCode
 from simulate._engine.codegen.program import Program
 from simulate._engine.kernel.abi import SHARED_TAG, TAG_ROOT
 from simulate._engine.kernel.compile import Unit
+from tablesdsl._errors import LimitError
 
 # Compiling takes under a second, and saves about a fifth of the time from then on.
-LONG_RUN, _ENOUGH_TO_TELL = 3.0, 0.05  # seconds of play
+LONG_RUN, _ENOUGH_TO_TELL, _TRIAL = 3.0, 0.05, 0.2  # seconds of play
 
 _ENTRY, _SHARED_ENTRY = "play_games", "shared.play_games"
 _WORDS = [f"i64 %word{index}" for index in range(4)]
+
+
+def games_to_repeat(games: range, seconds: float) -> range:
+    """Of games that took so long, those on which to try new code. The last leaves the state as it was."""
+    return games[-math.ceil(len(games) * _TRIAL / max(seconds, _TRIAL)) :]
 
 
 class Specialiser:
@@ -48,13 +55,19 @@ class Specialiser:
         except RuntimeError as error:  # the text is Numba's, and another version may write it otherwise
             problem = str(error)
         else:
-            if plays_alike(self._code.addresses[_SHARED_ENTRY]):
+            if self._passes(plays_alike):
                 self.address = self._code.addresses[_SHARED_ENTRY]
                 return
             problem = "it played other games."
         warnings.warn(
             f"The quicker engine for long runs is not used, which only costs time: {problem}", stacklevel=1
         )
+
+    def _passes(self, plays_alike: Callable[[int], bool]) -> bool:
+        try:
+            return plays_alike(self._code.addresses[_SHARED_ENTRY])
+        except (LimitError, AssertionError):  # the usual code met no fault in these games
+            return False
 
 
 def _texts(program: Program, fixed: Mapping[str, int], units: Mapping[str, Unit]) -> list[str]:

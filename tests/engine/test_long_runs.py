@@ -126,6 +126,11 @@ def test_the_weights_are_the_same(programs, monkeypatch, tmp_path):
             lambda usual: lambda p, fixed, u: usual(p, fixed | {"Context.roll_count": 35}, u),
             "other games",
         ),
+        (
+            "_texts",  # with which a fault is found before the first game
+            lambda usual: lambda p, fixed, u: usual(p, fixed | {"Context.rows_end": 0}, u),
+            "other games",
+        ),
     ],
 )
 def test_code_that_is_refused_or_plays_other_games_is_not_used(programs, monkeypatch, name, spoil, said):
@@ -167,3 +172,17 @@ gc.collect()
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
     assert (done.returncode, done.stdout) == (0, "refused\n")
+
+
+def test_the_trial_repeats_only_the_end_of_a_slow_chunk(programs, monkeypatch):
+    assert specialising.games_to_repeat(range(500, 1_000), seconds=20) == range(995, 1_000)
+    assert specialising.games_to_repeat(range(20), seconds=600) == range(19, 20)
+    assert specialising.games_to_repeat(range(20), seconds=0) == range(20)
+    game = tablesdsl.load("backgammon")
+    session = Session(programs("backgammon"), table_for(game, "random", 400, ()).options, CancelFlag())
+    usual, state = session.play(range(5_000)), session.state
+    for name, value in (("_ENOUGH_TO_TELL", 0), ("LONG_RUN", 0), ("_TRIAL", 1e-4)):
+        monkeypatch.setattr(specialising, name, value)
+    assert np.array_equal(session.play(range(5_000)), usual)
+    assert is_specialised(programs("backgammon"))
+    assert session.state == state
