@@ -151,10 +151,11 @@ class Session:
 
     def _by_quickest_code(self, play_by: Callable[[int, range], NDArray[Any]], games: range) -> NDArray[Any]:
         """`play_by` plays some games by the `play_games` at an address, and returns what came of each."""
-        usual, start = self._kernel["play_games"].address, time.thread_time()
+        usual = self._kernel["play_games"].address
+        start, process_start = time.thread_time(), time.process_time()
         outcome = play_by(self.specialiser.address or usual, games)
-        seconds = time.thread_time() - start
-        if self.specialiser.is_due(seconds, len(games), self._options.games):
+        seconds, process_seconds = time.thread_time() - start, time.process_time() - process_start
+        if self.specialiser.is_due(seconds, len(games), self._options.games, process_seconds):
             last = games_to_repeat(games, seconds)
             expected = outcome[-len(last) :]
             self.specialiser.compile(self._program, lambda new: np.array_equal(play_by(new, last), expected))

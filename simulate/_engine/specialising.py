@@ -38,13 +38,19 @@ class Specialiser:
     def __init__(self, fixed: Mapping[str, int], units: Mapping[str, Unit]) -> None:
         self.address = 0  # of its `play_games`, once there is one
         self._fixed, self._units = fixed, units
-        self._seconds, self._games = 0.0, 0
+        self._seconds, self._process_seconds, self._games = 0.0, 0.0, 0
         self._claimed = threading.Lock()  # by the thread that compiles; the others play on meanwhile
 
-    def is_due(self, seconds: float, games: int, planned: int) -> bool:
-        """Counts some of the games that a run has `planned`. It is true once, when compiling will pay."""
+    def is_due(self, seconds: float, games: int, planned: int, process_seconds: float = 0.0) -> bool:
+        """Counts some of the games that a run has `planned`. It is true once, when compiling will pay.
+
+        They took one thread `seconds`, while all used `process_seconds`. Threads share out the saving, but
+        not the compiling, so a run must be long by the clock.
+        """
         self._seconds, self._games = self._seconds + seconds, self._games + games
-        expected = self._seconds * max(planned / max(self._games, 1), 1)
+        self._process_seconds += process_seconds
+        threads = max(self._process_seconds / max(self._seconds, 1e-9), 1)
+        expected = self._seconds * max(planned / max(self._games, 1), 1) / threads
         is_long = self._seconds >= _ENOUGH_TO_TELL and expected >= LONG_RUN
         return is_long and self._claimed.acquire(blocking=False)
 

@@ -186,3 +186,9 @@ def test_the_trial_repeats_only_the_end_of_a_slow_chunk(programs, monkeypatch):
     assert np.array_equal(session.play(range(5_000)), usual)
     assert is_specialised(programs("backgammon"))
     assert session.state == state
+
+
+def test_a_run_that_many_threads_make_short_is_not_compiled_again(monkeypatch):
+    monkeypatch.setattr(specialising, "LONG_RUN", 3)
+    assert specialising.Specialiser({}, {}).is_due(0.1, 1_000, planned=100_000, process_seconds=0.2)
+    assert not specialising.Specialiser({}, {}).is_due(0.1, 1_000, planned=100_000, process_seconds=0.8)
