@@ -20,8 +20,8 @@ from simulate._engine.kernel.abi import SHARED_TAG, TAG_ROOT
 from simulate._engine.kernel.compile import Unit
 from tablesdsl._errors import LimitError
 
-# Compiling takes under a second, and saves about a fifth of the time from then on.
-LONG_RUN, _ENOUGH_TO_TELL, _TRIAL = 3.0, 0.05, 0.2  # seconds of play
+# Compiling takes up to about a second, and saves about a fifth of the time from then on.
+LONG_RUN, _ENOUGH_TO_TELL, _TRIAL = 5.0, 0.05, 0.2  # seconds of play
 
 _ENTRY, _SHARED_ENTRY = "play_games", "shared.play_games"
 _WORDS = [f"i64 %word{index}" for index in range(4)]
