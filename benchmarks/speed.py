@@ -21,7 +21,7 @@ import tablesdsl
 from simulate._engine.codegen import machine
 
 ROUNDS, BUDGET = 7, 0.4
-FIRST_RUNS, LEARNING_GAMES = 3, 10_000
+SLOW_ROUNDS, LEARNING_GAMES = 3, 10_000
 _PEERS = {"OpenSpiel": peers.open_spiel_game, "the gnubg-nn loop": peers.gnubg_game}
 _AGENTS = {
     "backgammon": ("random", "uniform", "greedy", "learnt", "expectimax", "rollout"),
@@ -98,12 +98,13 @@ def learning(results: Results, baseline: str | None = None) -> None:
             said = subprocess.check_output([python, "-c", _LEARN], cwd=folder, env=variables, text=True)
         return float(said.split()[0]), said.split()[1]
 
-    taken, digest = learn(sys.executable)
-    results.add(f"learning emperador from {LEARNING_GAMES:,} games", taken, "s")
+    pythons = [sys.executable, *([str(Path(baseline).absolute())] if baseline else [])]
+    rounds = [[learn(python) for python in pythons] for _ in range(SLOW_ROUNDS)]
+    results.add(f"learning emperador from {LEARNING_GAMES:,} games", median(r[0][0] for r in rounds), "s")
     if baseline:
-        before, other = learn(str(Path(baseline).absolute()))
-        weights = "the same weights" if other == digest else "OTHER WEIGHTS"
-        results.add(f"learning against the baseline, with {weights}", before / taken, "times as fast")
+        weights = "the same weights" if all(now[1] == old[1] for now, old in rounds) else "OTHER WEIGHTS"
+        ratio = median(old[0] / now[0] for now, old in rounds)
+        results.add(f"learning against the baseline, with {weights}", ratio, "times as fast")
 
 
 def new_variants(results: Results) -> None:
@@ -124,7 +125,7 @@ def commands(results: Results) -> None:
         waits = [run_command([*COMMAND, *words.split()])[0] for _ in range(ROUNDS)]
         results.add(f"`tablesdsl {words}`", median(waits), "s")
     words, pairs = "run emperador --games 10000", []
-    for _ in range(FIRST_RUNS):
+    for _ in range(SLOW_ROUNDS):
         with tempfile.TemporaryDirectory() as empty:
             pairs.append([run_command([*COMMAND, *words.split()], TABLESDSL_CACHE=empty) for _ in range(2)])
     results.add(f"`tablesdsl {words}`", median(second[0] for _, second in pairs), "s")
