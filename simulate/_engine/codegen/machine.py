@@ -16,7 +16,7 @@ from simulate._engine.codegen.code import Module
 
 # LLVM is not to be entered from two threads; a collection may re-enter from this one.
 _LOCK = threading.RLock()
-_KEPT = 256
+_KEPT = 64
 _LINKING = threading.Lock()
 recent: OrderedDict[str, MachineCode] = OrderedDict()  # by the text of a function and all that it uses
 
