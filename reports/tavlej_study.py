@@ -180,7 +180,7 @@ def _answer(results: Results) -> Iterator[Finding]:
     yield Finding(
         f"It is present-day backgammon, but for {listing(results.differences('backgammon'))}. The chance that"
         f" all {len(best.borrowed)} of its topics are right is about 1 in"
-        f" {float(f'{1 / best.chance:.1g}'):,.0f}. Evidence on {TOPICS.get(topic, topic)} would narrow the"
+        f" {float(f'{1 / best.chance:.2g}'):,.0f}. Evidence on {TOPICS.get(topic, topic)} would narrow the"
         f" doubt most: by about {removed:.0%}.",
         "Our best reconstruction.",
     )
