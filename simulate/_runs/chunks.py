@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -29,6 +32,8 @@ from tablesdsl._ir import COLOURS, Rules
 
 # Raise this with any change that makes a seed give other rows: stores are keyed by it.
 ENGINE_VERSION = 1
+
+_this_thread = threading.local()
 
 
 @dataclass(frozen=True)
@@ -75,19 +80,35 @@ def _rows(work: Work, numbers: range, cancel: CancelFlag | None) -> NDArray[np.i
         raise TablesError(
             f"a worker has tablesdsl {tablesdsl.__version__}, and this computer {work.version[0]}."
         )
-    count, parts = len(work.settings), []
-    for place, first in enumerate(numbers[:count]):
-        options, its_games = work.settings[first % count], numbers[place::count]
-        if work.in_matches:
-            parts.append(matches.Matches(work.rules, work.games, options, cancel).rows(its_games))
-        else:
-            parts.append(GameRunner(work.rules[0], options, work.games[0], cancel).rows(its_games))
+    count = len(work.settings)
+    with _runners(work, cancel) as runners:
+        parts = [
+            runners[first % count].rows(numbers[place::count]) for place, first in enumerate(numbers[:count])
+        ]
     if count == 1:
         return parts[0]
     rows = np.empty((len(numbers), parts[0].shape[1] + 1), np.int64)
     for place, part in enumerate(parts):
         rows[place::count, :-1], rows[place::count, -1] = part, numbers[place] % count
     return rows
+
+
+@contextmanager
+def _runners(work: Work, cancel: CancelFlag | None) -> Iterator[list[GameRunner | matches.Matches]]:
+    """One for each training seed. To set them up takes a tenth of a quick chunk's time, so they are kept.
+
+    They are not kept after a fault, nor without `cancel`, which only the threads that end with a run have.
+    """
+    key = work.in_matches, *map(id, (cancel, *work.rules, *work.games, *work.settings))
+    runners = vars(_this_thread).pop("kept", {}).get(key, (None, None))[1] or [
+        matches.Matches(work.rules, work.games, options, cancel)
+        if work.in_matches
+        else GameRunner(work.rules[0], options, work.games[0], cancel)
+        for options in work.settings
+    ]
+    yield runners
+    if cancel:
+        _this_thread.kept = {key: (work, runners)}  # with the work, so that no other objects get those ids
 
 
 @lru_cache(maxsize=64)
