@@ -8,13 +8,14 @@ from simulate._stats.intervals import Estimate
 from simulate._stats.metrics import QUANTILES, Metric
 
 MISSING = "n/a"
+_TRUE_PLACES = 12  # differences that cancel can leave a trace beyond these, which is no rare event
 
 
 def percent(share: float, signed: bool = False) -> str:
     """Per cent, without the sign. A rare event never rounds to 0, nor a near certainty to 100."""
     if math.isnan(share):
         return MISSING
-    share = round(share, 14)  # differences that cancel can leave a trace, which is no rare event
+    share = round(share, _TRUE_PLACES)
     places = 1
     while places < 6 and 0 < min(abs(share), abs(1 - abs(share))) * 100 < 0.5 * 10**-places:
         places += 1
@@ -22,12 +23,13 @@ def percent(share: float, signed: bool = False) -> str:
 
 
 def number(value: float, places: int, signed: bool = False) -> str:
+    value = round(value, _TRUE_PLACES)
     return MISSING if math.isnan(value) else f"{value + 0.0:{'+' if signed and value else ''},.{places}f}"
 
 
 def places_for(*values: float) -> int:
     """Decimal places enough to show the size of the values, and that they are not all one."""
-    known = [value for value in values if math.isfinite(value)] or [0.0]
+    known = [round(value, _TRUE_PLACES) for value in values if math.isfinite(value)] or [0.0]
     size, spread = max(map(abs, known)), max(known) - min(known)
     places = 1 if size >= 10 else 2
     if size:

@@ -183,3 +183,5 @@ def test_evidence_takes_labels_and_flags_a_weak_learnt_player(tmp_path, monkeypa
 def test_differences_that_cancel_are_written_as_zero_and_a_rare_event_is_not():
     cancelled, rare = figures(metric("first_share"), 0.3 - 0.1 - 0.2, 1e-6, signed=True)
     assert (cancelled, rare) == ("0.0", "+0.0001")
+    assert figures(metric("hits"), 0.3 - 0.1 - 0.2, signed=True) == ["0.00"]
+    assert figures(metric("hits"), 100.3 - 100.1 - 0.2, 1e-4, signed=True) == ["0.00000", "+0.00010"]
