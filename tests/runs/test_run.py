@@ -8,8 +8,10 @@ from scipy import stats
 
 import simulate
 import tablesdsl
+from simulate._engine import GameRunner
 from simulate._engine.kernel.abi import CHOICES
 from simulate._engine.rng import Stream
+from simulate._runs import chunks
 
 LANE = """
 topic equipment {{ 8 points   1 piece   1 die of 2 }}
@@ -94,6 +96,14 @@ def test_a_game_does_not_depend_on_how_many_are_played_or_on_the_threads():
         many.loc[5999, ["winner", "score", "turns"]]
     )
     assert not many.equals(simulate.run("backgammon", games=6000, seed=5))
+
+
+def test_a_thread_sets_up_the_engine_once_for_the_chunks_of_a_run(monkeypatch):
+    made = []
+    monkeypatch.setattr(chunks, "GameRunner", lambda *given: made.append(given) or GameRunner(*given))
+    for seed in (1, 2):
+        assert len(simulate.run(lane(), games=15_000, seed=seed, jobs=1)) == 15_000
+    assert [options.seed for _, options, *_ in made] == [1, 2]
 
 
 def test_first_skips_the_opening():
