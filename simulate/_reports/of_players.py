@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from simulate._engine import PLAYER_SUFFIX
 from simulate._reports.parts import named_or_counted
 from simulate._stats import Summary, command
 from tablesdsl._document import Block, Listing, Report, Table
@@ -91,15 +92,19 @@ def player_warnings(trainings: Sequence[Training]) -> Iterator[str]:
 def play_warnings(summaries: Sequence[Summary]) -> Iterator[str]:
     """Those of `player_warnings`, and how to ask for better players, unless some played."""
     yield from player_warnings(trainings_of(summaries))
-    kinds = {name.partition("+")[0] for summary in summaries for name in summary.agents}
+    kinds = {_parts(name)[0] for summary in summaries for name in summary.agents}
     if kinds <= {"random", "uniform", "greedy"}:
         yield "These players are weak. For good ones, use --agents learnt (about a minute a variant)."
 
 
+def _parts(name: str) -> list[str]:
+    """An agent's kind and its additions. The path of a saved player may have a plus sign too."""
+    _, is_saved, additions = name.lower().rpartition(PLAYER_SUFFIX)
+    return (f"learnt{additions}" if is_saved else name).split("+")
+
+
 def _description(name: str) -> str:
-    kind, *additions = name.split("+")
-    if kind.lower().endswith(".player"):
-        kind = "learnt"
+    kind, *additions = _parts(name)
     if kind not in _KINDS:
         return "is a function of the user's own"
     said = [_KINDS[kind]]

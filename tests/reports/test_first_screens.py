@@ -86,6 +86,11 @@ def test_a_learnt_player_is_described_with_its_strength_and_flagged_if_weak():
     assert list(player_warnings([weak | {"beats_greedy": True, "still_improving": False}])) == []
 
 
+def test_a_saved_player_is_known_by_its_ending_whatever_its_path():
+    method = words(Report("", blocks=players([("greedy+more/Mine.PLAYER+depth=2",)])))
+    assert "against itself; it looks one throw ahead." in method
+
+
 def test_a_page_folds_its_sections_under_a_list_of_contents(tmp_path):
     report = Report("T", "S")
     report.open_with("The answer.", Table("t", "c", ["a", "b"], [["<Heading>"], ["x", 1]], prose=0))
