@@ -103,8 +103,8 @@ def _of_survey(survey: Survey, names: Names) -> Iterator[Block]:
     yield parts.bars(
         "The variants that each kind of claim leaves.", counts, "Variants that the sources allow"
     )
-    groups = {"Survive": survey.survivors} if survey.standing else {"Nearest": left}
-    groups |= {"Undecided": survey.undecided} if survey.undecided else {}
+    standing = {"Survive": survey.survivors, "Undecided": survey.undecided}
+    groups = {title: group for title, group in standing.items() if group} or {"Nearest": left}
     rows: list[list[str]] = []
     for name, values in sorted(survey.axes.items(), key=lambda axis: len(kept[axis[0]]) / len(axis[1])):
         rulesets = [grid.subject.ruleset for grid in survey.grids if name in grid.axes]

@@ -8,6 +8,7 @@ import tablesdsl
 from simulate._engine import RunOptions
 from simulate._evidence import PlayTester, open_subject
 from simulate._runs import Workers
+from simulate.reporting import report_of
 
 # A game of one throw: a doublet is drawn, a total above 9 wins 2 for White, and the rest are lost.
 ONE_THROW = """
@@ -77,6 +78,7 @@ def test_a_variant_with_an_undecided_claim_is_no_survivor(written):
     assert [len(survey[name]) for name in ("survivors", "undecided", "fail_in_play")] == [0, 2, 2]
     assert not found.variants["survives"].any()
     assert "No variant survives" not in str(found)
+    assert report_of(found).find("summary").header[1:] == ["Undecided"]
 
 
 def test_a_variant_that_is_ruled_out_gets_no_more_rounds(written):
