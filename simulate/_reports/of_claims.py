@@ -26,13 +26,17 @@ def digest(variants: Iterable[tuple[Ruleset, Mapping[str, str]]]) -> list[Block]
     return [*faults, *(_blocks(judged, is_complete=not faults) if judged else ())]
 
 
-def failing_variants(variants: Iterable[tuple[Ruleset, Mapping[str, str]]]) -> str:
-    """A warning for a first screen, if any variant goes against its source."""
+def failing_variants(variants: Iterable[tuple[Ruleset, Mapping[str, str]]], are_all: bool = True) -> str:
+    """A warning for a first screen, if any variant goes against its source.
+
+    They are counted only if they `are_all` that the study has.
+    """
     judged, faults = _judged(variants)
     failing = [game.label for game, _, failed in judged if failed]
     if not failing:
         return " ".join(faults[:1])
-    which = listing(failing) if len(failing) <= 2 else f"{len(failing):,} of the variants"
+    many = f"{len(failing):,} of the variants" if are_all else "Several variants"
+    which = listing(failing) if len(failing) <= 2 else many
     go = "goes" if len(failing) == 1 else "go"
     return " ".join([f"{which} {go} against some claim that the sources make about the rules.", *faults[:1]])
 

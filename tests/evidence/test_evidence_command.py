@@ -96,6 +96,11 @@ def test_compare_and_sweep_name_the_claims_that_a_variant_fails(call):
     assert "irish:bear_off=any_time goes against some claim" in text
     assert "Claims about play were not tried" in text
     assert "irish none irish:bear_off=any_time F7" in text
+    for ruleset, readings, who in (
+        ("irish", "bear_off", "irish:bear_off=any_time goes"),
+        ("emperador", "bear_off,entry,doubling", "Several variants go"),
+    ):
+        assert f"{who} against some claim" in call("sweep", ruleset, "--readings", readings, "--games", 20)
     assert "irish:bear_off=any_time F7" in call(
         "sweep", "irish", "--readings", "bear_off", "--games", 20, "--full"
     )
