@@ -95,20 +95,22 @@ def _rows(work: Work, numbers: range, cancel: CancelFlag | None) -> NDArray[np.i
 
 @contextmanager
 def _runners(work: Work, cancel: CancelFlag | None) -> Iterator[list[GameRunner | matches.Matches]]:
-    """One for each training seed. To set them up takes a tenth of a quick chunk's time, so they are kept.
+    """One for each training seed. A thread keeps them for its next chunk, since they take time to set up.
 
     They are not kept after a fault, nor without `cancel`, which only the threads that end with a run have.
     """
     key = work.in_matches, *map(id, (cancel, *work.rules, *work.games, *work.settings))
-    runners = vars(_this_thread).pop("kept", {}).get(key, (None, None))[1] or [
-        matches.Matches(work.rules, work.games, options, cancel)
-        if work.in_matches
-        else GameRunner(work.rules[0], options, work.games[0], cancel)
-        for options in work.settings
-    ]
+    last_key, _, runners = vars(_this_thread).pop("kept", (None, None, []))
+    if key != last_key:
+        runners = [
+            matches.Matches(work.rules, work.games, options, cancel)
+            if work.in_matches
+            else GameRunner(work.rules[0], options, work.games[0], cancel)
+            for options in work.settings
+        ]
     yield runners
     if cancel:
-        _this_thread.kept = {key: (work, runners)}  # with the work, so that no other objects get those ids
+        _this_thread.kept = key, work, runners  # with the work, so that no other objects get those ids
 
 
 @lru_cache(maxsize=64)
