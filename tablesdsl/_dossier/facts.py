@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
+from tablesdsl._english import consecutive
 from tablesdsl._examples import pieces_of, pile_words
 from tablesdsl._game import Game, engine_of, read_throw, rules_of
 from tablesdsl._ir import clauses as c
@@ -127,13 +128,7 @@ def _runs(node: Node) -> list[int]:
 
 
 def _as_runs(points: Iterable[int]) -> str:
-    runs: list[list[int]] = []
-    for point in points:
-        if runs and abs(point - runs[-1][-1]) == 1:
-            runs[-1].append(point)
-        else:
-            runs.append([point])
-    return ", ".join(f"{run[0]}..{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    return ", ".join(f"{run[0]}..{run[-1]}" if run[1:] else str(run[0]) for run in consecutive(points))
 
 
 def _by_place(side: Mapping[str, int | Mapping[str, int]]) -> Counter[str]:

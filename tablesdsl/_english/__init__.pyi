@@ -7,6 +7,7 @@ from .phrases import Phraser as Phraser
 from .rules import Said as Said, say_rules as say_rules
 from .wordings import is_library_path as is_library_path
 from .words import (
+    consecutive as consecutive,
     counted as counted,
     plain as plain,
     runs as runs,

@@ -50,8 +50,8 @@ def joined(phrases: Sequence[str], joint: str) -> str:
     return phrases[0] if len(phrases) == 1 else f" {joint} ".join(map(grouped, phrases))
 
 
-def runs(numbers: Iterable[int]) -> list[str]:
-    """Consecutive numbers gathered as '1 to 6'."""
+def consecutive(numbers: Iterable[int]) -> list[list[int]]:
+    """The numbers in groups that go up by one, or down by one."""
     groups: list[list[int]] = []
     for number in numbers:
         last = groups[-1] if groups else []
@@ -59,8 +59,13 @@ def runs(numbers: Iterable[int]) -> list[str]:
             last.append(number)
         else:
             groups.append([number])
+    return groups
+
+
+def runs(numbers: Iterable[int]) -> list[str]:
+    """Consecutive numbers gathered as '1 to 6'."""
     words: list[str] = []
-    for group in groups:
+    for group in consecutive(numbers):
         words += [f"{group[0]} to {group[-1]}"] if len(group) > 2 else map(str, group)
     return words
 

@@ -63,12 +63,16 @@ OTHER_TESTS = {
 }
 
 
-def verdict_on(tmp_path, test, game):
+def judged(tmp_path, test, game):
     path = tmp_path / "one.dossier"
     path.write_text(f'claim A1 text "x" {{ {test} }}', encoding="utf-8")
     rules = ODD.get(game, game)
     loaded = tablesdsl.parse(PLAIN + rules).game() if "{" in rules else tablesdsl.load(game)
-    return judge(open_dossier(path), loaded)[0].verdict
+    return judge(open_dossier(path), loaded)[0]
+
+
+def verdict_on(tmp_path, test, game):
+    return judged(tmp_path, test, game).verdict
 
 
 @pytest.mark.parametrize(
@@ -97,6 +101,12 @@ def test_a_counter_that_the_ruleset_lacks_is_left_out(tmp_path):
     assert verdict_on(tmp_path, test % "white wins", "emperador") == "holds"
     assert verdict_on(tmp_path, test % "white wins", "irish") == "fails"
     assert verdict_on(tmp_path, test % "play goes on", "irish") == "holds"
+
+
+def test_a_route_that_turns_back_is_reported_as_it_runs(tmp_path):
+    routes = "white travels 1..12, 11..1"
+    game = f"topic routes {{ {routes}   black travels 24..13, 14..24 }}"
+    assert judged(tmp_path, "white travels 1..24", game).tests[0].detail == f"{routes}."
 
 
 def test_a_claim_keeps_its_witnesses_place_and_marks(written):
