@@ -63,7 +63,7 @@ class FactChecker:
         dice, (counts, faces) = self.stated(c.Dice), test.parts
         if counts and dice.count not in _numbers(counts):
             return f"a throw has {dice.count} {'die' if dice.count == 1 else 'dice'}"
-        is_met = not faces or sorted(_runs(faces)) == [*dice.faces]
+        is_met = not faces or sorted(_runs(faces, len(dice.faces) + 1)) == [*dice.faces]
         return None if is_met else f"the faces are {listing(dice.faces)}"
 
     def dice_matter(self, test: Node) -> str | None:
@@ -76,7 +76,7 @@ class FactChecker:
     def route(self, test: Node) -> str | None:
         for colour in colours_of(test.parts[0]):
             points = self.stated(c.Route, colour).points
-            if list(points) != _runs(test.parts[1]):
+            if list(points) != _runs(test.parts[1], len(points) + 1):
                 return f"{colour} travels {_as_runs(points)}"
         return None
 
@@ -119,11 +119,14 @@ def _numbers(node: Node | None) -> list[int]:
     return [int(word.text) for word in parts_of(node)]
 
 
-def _runs(node: Node) -> list[int]:
+def _runs(node: Node, enough: int) -> list[int]:
+    """It stops once it has `enough` numbers, since a short file can name more than memory holds."""
     numbers: list[int] = []
     for run in node.parts:
         first, last = (int((end or run.parts[0]).text) for end in run.parts)
         numbers += range(first, last + 1) if first <= last else range(first, last - 1, -1)
+        if len(numbers) >= enough:
+            break
     return numbers
 
 

@@ -1,6 +1,7 @@
 """Each kind of test holds on one game and fails on another, and a faulty dossier is refused with its line."""
 
 import re
+import tracemalloc
 
 import pytest
 
@@ -107,6 +108,19 @@ def test_a_route_that_turns_back_is_reported_as_it_runs(tmp_path):
     routes = "white travels 1..12, 11..1"
     game = f"topic routes {{ {routes}   black travels 24..13, 14..24 }}"
     assert judged(tmp_path, "white travels 1..24", game).tests[0].detail == f"{routes}."
+
+
+@pytest.mark.parametrize("fact", ["white travels", "dice of"])
+def test_long_runs_of_numbers_are_not_written_out(tmp_path, fact):
+    path = tmp_path / "long.dossier"
+    path.write_text(f'claim A1 text "x" {{ {fact} {", ".join(["1..9999"] * 200)} }}', encoding="utf-8")
+    dossier, game = open_dossier(path), tablesdsl.load("irish")
+    tracemalloc.start()
+    try:
+        assert judge(dossier, game)[0].verdict == "fails"
+        assert tracemalloc.get_traced_memory()[1] < 5_000_000  # two million numbers take 80 MB
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_claim_keeps_its_witnesses_place_and_marks(written):
