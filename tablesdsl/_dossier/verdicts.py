@@ -9,7 +9,7 @@ from functools import partial
 from tablesdsl._dossier.facts import FactChecker, Unknown
 from tablesdsl._dossier.model import Claim, Dossier, Either, OnlyWith, PlayTest, RuleTest, Test
 from tablesdsl._errors import PositionError, RulesetError
-from tablesdsl._examples import ExampleRunner
+from tablesdsl._examples import ExampleRunner, is_match_score
 from tablesdsl._game import Game, Position, rules_of
 from tablesdsl._ir import Clause, Dice
 from tablesdsl._lower import Example, examples as ex
@@ -162,7 +162,7 @@ class _ClaimExampleRunner(ExampleRunner):
 
     def set_value(self, step: ex.HeldValue) -> None:
         """A ruleset that lacks the counter is tried without it."""
-        if step.name in self.game.start().vars.get(step.holder, ()):
+        if is_match_score(step, self.game) or step.name in self.game.start().vars.get(step.holder, ()):
             super().set_value(step)
 
 

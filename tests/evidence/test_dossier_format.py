@@ -123,6 +123,14 @@ def test_long_runs_of_numbers_are_not_written_out(tmp_path, fact):
         tracemalloc.stop()
 
 
+def test_a_claim_can_give_the_score_of_a_match(tmp_path):
+    test = """example "x" {
+        white has 1 on 24, 14 off   black has 15 on 3   white's score is %d
+        white throws 2-1   expect white wins the match }"""
+    game = "topic series { match to 11 points }"
+    assert [verdict_on(tmp_path, test % score, game) for score in (10, 9)] == ["holds", "fails"]
+
+
 def test_a_claim_keeps_its_witnesses_place_and_marks(written):
     path = written('claim a1 text, picture at "f. 3" second hand unchecked "Ours." quoting "Sus palabras"')
     (claim,) = simulate.evidence(path).to_dict()["claims"]
