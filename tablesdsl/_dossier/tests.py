@@ -140,9 +140,10 @@ def _checked_example(example: Example) -> Example:
                     pieces_of(part, game)
                 case ex.WhereCondition():
                     holds(part, game.start(), "white", {})
-                case ex.Throws(player=who) | ex.Follows(player=who) | ex.GameOver(who) | ex.GoesOn(who):
-                    if who:
-                        ex.one_colour(who)
+                case ex.Throws(player=who) | ex.Follows(player=who) | ex.MatchWon(who):
+                    ex.one_colour(who)
+                case ex.GameOver(named) | ex.GoesOn(named) if named:
+                    ex.one_colour(named)
     return example
 
 

@@ -162,6 +162,10 @@ def playing(words):
         ('claim A1 text "x" { either { } or { 2 dice } }', "no test between"),
         ('claim A1 text "x" { example "y" { expect draw } }', "a throw must come before"),
         ('claim A1 text "x" { example "y" { white throws 2-1 } }', "tests nothing"),
+        (
+            'claim A1 text "x" { example "y" { white throws 2-1 expect each player wins the match } }',
+            "one player",
+        ),
         ('claim A1 text "x" { example "y" { given a is b } }', "takes no 'given'"),
         (
             'claim A1 text "x" { example "y" { white throws 2-1 expect where wal } }',
