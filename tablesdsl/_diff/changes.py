@@ -9,7 +9,7 @@ from tablesdsl._english import Said, is_idle, say_rules
 from tablesdsl._ir import TOPICS, clauses as c
 from tablesdsl._lower import KnownRules
 
-_ORDERED = (c.Hook, c.Ending, c.Duty)  # the clauses whose order has a meaning
+_ORDERED = (c.Hook, c.Ending, c.Duty, c.Forbid)  # the clauses whose order can have a meaning
 
 
 @dataclass(frozen=True)
@@ -97,5 +97,12 @@ def _reordered(a: dict[str, Said], b: dict[str, Said]) -> tuple[tuple[Said, ...]
 
 def _in_both(these: dict[str, Said], those: dict[str, Said], kind: type[c.Clause]) -> list[Said]:
     """The rules among `these` that have a clause of this kind, and their like among `those`."""
-    having = (one for one in these.values() if any(isinstance(clause, kind) for clause in one.rule.clauses))
+    having = (
+        one for one in these.values() if any(_acts_in_order(clause, kind) for clause in one.rule.clauses)
+    )
     return [one for one in having if _content(one) in map(_content, those.values())]
+
+
+def _acts_in_order(clause: c.Clause, kind: type[c.Clause]) -> bool:
+    """Of prohibitions, only those that yield: each chooses among the moves that the one before leaves."""
+    return isinstance(clause, kind) and not (isinstance(clause, c.Forbid) and clause.strict)

@@ -90,6 +90,17 @@ def test_the_order_of_endings_is_a_difference():
     confirmed(a, b)
 
 
+def test_the_order_of_moves_to_avoid_is_a_difference():
+    rules = ["rule a: avoid move when source = 1", "rule b: avoid move when source != 1"]
+    a, b = (
+        variant(f"extends standard  topic movement {{ {' '.join(order)} }}") for order in (rules, rules[::-1])
+    )
+    assert "another order" in str(tablesdsl.diff(a, b))
+    confirmed(a, b)
+    a, b = (variant(game.ruleset.text.replace("avoid", "forbid")) for game in (a, b))
+    assert tablesdsl.diff(a, b).to_dict()["topics"] == []
+
+
 def test_other_routes_and_other_kinds_of_piece():
     chase = variant("""extends standard  topic routes { black travels 13..24, 1..12 }
         topic setup { black has all on point 24 }""")
