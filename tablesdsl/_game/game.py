@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ from tablesdsl._game.moves import Move, Play, make_move
 from tablesdsl._game.position import Position
 from tablesdsl._game.possible import Possible
 from tablesdsl._game.refusals import is_meant, refusal
+from tablesdsl._ir import effects
 from tablesdsl._lower import lower_known, lower_variant
 from tablesdsl._reference import Action, Engine, Phase, State
 from tablesdsl._resolve import Variant
@@ -174,9 +176,18 @@ class Game:
         if any(t.group != theirs.group or t.optional or t.namer or t.label for t in waiting):
             raise PositionError("this position is from another game, in the middle of a special throw.")
         state = self._placed(position.to_dict(), position.mover, shared, position.pending)
-        # Numbers that have passed to the opponent must not make the opponent the thrower.
-        state.thrower, state.decider, state.passed = theirs.thrower, theirs.decider, theirs.passed
-        return state
+        # The turn goes on as it stood, as far as these rules have such dice and such further throws.
+        faces = theirs.faces if theirs.faces in self._rules.distinct_throws else state.faces
+        again = theirs.again and bool(self._rules.nodes(effects.ThrowAgain))
+        return replace(
+            theirs,
+            counts=state.counts,
+            counters=state.counters,
+            tokens=state.tokens,
+            group=0,
+            faces=faces,
+            again=again,
+        )
 
     def _thrown(self, position: Position, dice: Iterable[int]) -> State:
         state = self._state_of(position)

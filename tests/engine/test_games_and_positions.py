@@ -117,6 +117,25 @@ def test_a_position_can_be_put_to_another_variant(emperador):
     assert len(tablesdsl.load("emperador", doubling="anywhere").moves(position)) == 2
 
 
+@pytest.mark.parametrize(
+    ("rule", "dice", "moves"),
+    [
+        ("after each throw { throw again }", (2, 1), []),
+        ("forbid move when highest die = 6 and source = 1 and die = 1", (6, 1), [(1, 7, 6)]),
+        ("forbid move when moves this turn = 1 and source = 1", (6, 1), [(1, 7, 6)]),
+        ("after each throw { play 0 }", (2, 1), []),
+    ],
+)
+def test_another_variant_goes_on_with_the_same_turn(rule, dice, moves):
+    text = f"extends standard  topic movement {{ rule r: {rule} }}"
+    game, other = (tablesdsl.parse(text + more).game() for more in ("", " topic endings { use worth(3) }"))
+    position = game.throw(game.start(), dice)
+    for move in moves:
+        position = game.apply(position, move)
+    own, carried = ([(str(play), play.result.mover) for play in one.plays(position)] for one in (game, other))
+    assert carried == own
+
+
 def test_games_and_positions_can_be_pickled(emperador):
     position = emperador.throw(emperador.start(), [1, 2, 3])
     game, copy = pickle.loads(pickle.dumps((emperador, position)))
