@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,13 +9,11 @@ from pathlib import Path
 from typing import Any, Literal
 
 from tablesdsl._checks.variants import Diagnostics, check_ruleset
-from tablesdsl._dossier import check_citations, open_dossier, read_dossier
+from tablesdsl._dossier import check_citations, names_a_dossier, open_dossier, read_dossier
 from tablesdsl._errors import RulesetError, Source, notes_of
 from tablesdsl._game import Ruleset, open_with_readings
 from tablesdsl._resolve import parse_document
 from tablesdsl._syntax import make_source, name_of
-
-_DOSSIER = re.compile(r"\.dossier(\.(txt|rtf|docx?|odt))?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -87,7 +84,7 @@ def check_source(
     report, path = Diagnostics(), Path(source)
     try:
         unsaved = None if text is None else make_source(source, text)
-        if _DOSSIER.search(source):
+        if names_a_dossier(source):
             dossier = read_dossier(unsaved, name_of(path)) if unsaved else open_dossier(source)
             return Diagnostics(claims=len(dossier.claims))
         chosen: dict[str, str] = {}

@@ -17,6 +17,7 @@ from .reading import (
     dossier_of as dossier_of,
     dossier_parser as dossier_parser,
     named_tests as named_tests,
+    names_a_dossier as names_a_dossier,
     open_dossier as open_dossier,
     read_dossier as read_dossier,
 )

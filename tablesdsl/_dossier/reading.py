@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
@@ -29,8 +30,14 @@ from tablesdsl._syntax import (
 from tablesdsl._text import suggestion
 
 SUFFIX = ".dossier"
+_ENDING = re.compile(rf"{re.escape(SUFFIX)}(\.(txt|rtf|docx?|odt))?$", re.IGNORECASE)
 _SAID_ONCE = ("title", "work", "place", "date", "confidence", "closeness")
 _IMPORTED = "tables__"  # Lark puts this before the names of the rules that come from tables.lark
+
+
+def names_a_dossier(path: str) -> bool:
+    """Whether a file is meant as one, also if an editor has added an ending of its own."""
+    return bool(_ENDING.search(path))
 
 
 def open_dossier(source: str | os.PathLike[str]) -> Dossier:

@@ -10,6 +10,7 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from tablesdsl._dossier import names_a_dossier
 from tablesdsl._errors import Source, TablesError
 from tablesdsl._syntax import cell_name, make_source, with_cell
 
@@ -31,7 +32,7 @@ class Draft:
 
     @property
     def is_dossier(self) -> bool:
-        return self.path.name.lower().endswith((".dossier", ".dossier.txt"))
+        return names_a_dossier(self.path.name)
 
     def contains(self, offset: int) -> bool:
         return self.start + bool(self.header) <= offset <= self.start + len(self.text)
