@@ -12,107 +12,96 @@ from tablesdsl._text import listing
 
 _MOST_THROWS = 300  # with more, or with rules that remember earlier play, nothing is claimed
 
+Found = Iterator[tuple[str, str]]  # each rule at fault, with the message
 
-class Linter:
+
+def oddities(variant: Variant, rules: Rules) -> Iterator[RulesetError]:
     """What is odd in one variant, as far as that can be seen without playing."""
-
-    def __init__(self, variant: Variant, rules: Rules) -> None:
-        self._variant, self._rules = variant, rules
-
-    def __iter__(self) -> Iterator[RulesetError]:
-        yield from self._off_the_route()
-        lopsided = list(self._on_the_last_step())
-        yield from lopsided or self._unequal_starts()
-        yield from self._shared_points()
-        yield from self._stranded()
-        yield from self._endless()
-
-    def _at_start(self, setup: c.Setup, message: str) -> RulesetError:
-        return RulesetError(message, place_of(self._variant, setup.rule))
-
-    def _points(self, setup: c.Setup) -> set[int]:
-        places = (on_board(pile.place) for pile in setup.piles if pile.count)
-        return {place for place in places if isinstance(place, int)}
-
-    def _off_the_route(self) -> Iterator[RulesetError]:
-        moves = self._rules.all(c.MoveRule)
-        if any(isinstance(move.origin, x.Spot) and not move.leaves_own_step for move in moves):
-            return  # some rule takes pieces from places that are not steps
-        for setup, route in zip(self._rules.setups, self._rules.board.routes, strict=True):
-            if astray := sorted(self._points(setup) - set(route)):
-                start = f"{setup.colour.capitalize()} starts with pieces on {_named(astray)}"
-                yield self._at_start(setup, f"{start}, which its route does not pass. They can never move.")
-
-    def _on_the_last_step(self) -> Iterator[RulesetError]:
-        for setup, route in zip(self._rules.setups, self._rules.board.routes, strict=True):
-            # A source may well put some pieces there; all of them, or a guess that does, is a slip.
-            is_sourced = self._rules.rule(setup.rule).provenance.standing in ("attested", "interpreted")
-            is_slip = len(self._points(setup)) == 1 or not is_sourced
-            is_there = self._rules.board.steps in _slots(self._rules, setup)
-            if is_there and is_slip and travels(self._rules):
-                colour = setup.colour.capitalize()
-                yield self._at_start(
-                    setup,
-                    f"{colour} starts with pieces on point {route[-1]}, the last step of its route, so they "
-                    f"have nowhere to travel. {colour}'s step 1 is point {route[0]}.",
-                )
-
-    def _unequal_starts(self) -> Iterator[RulesetError]:
-        board = self._rules.board
-        white, black = (
-            sum(pile.count * board.pips[slots[pile.place]] for pile in setup.piles)
-            for setup, slots in zip(self._rules.setups, board.slot_of, strict=True)
+    lopsided = list(_on_the_last_step(rules)) or _unequal_starts(rules)
+    for found in (
+        _off_the_route(rules),
+        lopsided,
+        _shared_points(rules),
+        _stranded(rules),
+        _never_off(rules),
+    ):
+        yield from (RulesetError(message, place_of(variant, rule)) for rule, message in found)
+    if not rules.all(c.Ending):
+        message = (
+            "the game has no ending, so nobody can win. The usual one is: topic endings { use borne_off }"
         )
-        first, second = (self._points(setup) for setup in self._rules.setups)
-        is_mirrored = first == {board.points + 1 - point for point in second}
-        if white != black and is_mirrored and board.routes[0] != board.routes[1][::-1]:
-            message = f"White starts with {white} pips to go and Black with {black}."
-            yield self._at_start(
-                self._rules.setups[1], f"{message} The start is a mirror image, and the routes are not."
-            )
+        yield RulesetError(message, place_of_topic(variant, "endings"))
 
-    def _shared_points(self) -> Iterator[RulesetError]:
-        white, black = self._rules.setups
-        is_free = all(pile.state == x.FREE for pile in (*white.piles, *black.piles))
-        landings = x.walk(self._rules.all(c.Forbid))
-        is_closed = any(isinstance(node, x.Pieces) and node.side is x.Side.ENEMY for node in landings)
-        if is_free and is_closed and (shared := sorted(self._points(white) & self._points(black))):
-            yield self._at_start(
-                black,
-                f"both sides start with pieces on {_named(shared)}. Points are the same for both players; "
-                "steps are counted along each player's own route.",
-            )
 
-    def _stranded(self) -> Iterator[RulesetError]:
-        origins = {shift.origin for shift in self._rules.shifts if isinstance(shift.origin, x.Zone)}
-        if x.Fact(x.Known.PIECES_HIT) in x.walk(self._rules.all(c.Ending)):
-            origins.add(x.Zone.BAR)  # a hit may end the game
-        for zone, where, rule in (
-            (x.Zone.BAR, "on the bar", "enter_by_die"),
-            (x.Zone.HAND, "in hand", "enter_from_hand"),
-        ):
-            if zone.value in self._rules.holdings and zone not in origins:
-                senders = [clause.rule for clause in self._rules.clauses if _puts(clause, zone)]
-                yield RulesetError(
-                    f"pieces can be {where}, but no rule lets them enter from there. "
-                    f"The usual one is 'use {rule}'.",
-                    place_of(self._variant, senders[0]),
-                )
+def _off_the_route(rules: Rules) -> Found:
+    if any(isinstance(move.origin, x.Spot) and not move.leaves_own_step for move in rules.all(c.MoveRule)):
+        return  # some rule takes pieces from places that are not steps
+    for setup, route in zip(rules.setups, rules.board.routes, strict=True):
+        if astray := sorted(_points(setup) - set(route)):
+            start = f"{setup.colour.capitalize()} starts with pieces on {_named(astray)}"
+            yield setup.rule, f"{start}, which its route does not pass. They can never move."
 
-    def _endless(self) -> Iterator[RulesetError]:
-        endings = self._rules.all(c.Ending)
-        if not endings:
+
+def _on_the_last_step(rules: Rules) -> Found:
+    for setup, route in zip(rules.setups, rules.board.routes, strict=True):
+        # A source may well put some pieces there; all of them, or a guess that does, is a slip.
+        is_sourced = rules.rule(setup.rule).provenance.standing in ("attested", "interpreted")
+        is_slip = len(_points(setup)) == 1 or not is_sourced
+        is_there = rules.board.steps in _slots(rules, setup)
+        if is_there and is_slip and travels(rules):
+            colour = setup.colour.capitalize()
             message = (
-                "the game has no ending, so nobody can win. The usual one is: topic endings { use borne_off }"
+                f"{colour} starts with pieces on point {route[-1]}, the last step of its route, so they "
+                f"have nowhere to travel. {colour}'s step 1 is point {route[0]}."
             )
-            yield RulesetError(message, place_of_topic(self._variant, "endings"))
-        wins = [ending for ending in endings if ending.verdict.endswith("wins")]
-        if wins and "off" not in self._rules.holdings and all(map(_needs_all_off, wins)):
-            yield RulesetError(
-                "a player wins by bearing off, but no rule bears a piece off. "
-                "The usual ones are: topic bearing_off from standard",
-                place_of(self._variant, wins[0].rule),
-            )
+            yield setup.rule, message
+
+
+def _unequal_starts(rules: Rules) -> Found:
+    board = rules.board
+    white, black = (
+        sum(pile.count * board.pips[slots[pile.place]] for pile in setup.piles)
+        for setup, slots in zip(rules.setups, board.slot_of, strict=True)
+    )
+    first, second = map(_points, rules.setups)
+    is_mirrored = first == {board.points + 1 - point for point in second}
+    if white != black and is_mirrored and board.routes[0] != board.routes[1][::-1]:
+        message = f"White starts with {white} pips to go and Black with {black}."
+        yield rules.setups[1].rule, f"{message} The start is a mirror image, and the routes are not."
+
+
+def _shared_points(rules: Rules) -> Found:
+    white, black = rules.setups
+    is_free = all(pile.state == x.FREE for pile in (*white.piles, *black.piles))
+    landings = x.walk(rules.all(c.Forbid))
+    is_closed = any(isinstance(node, x.Pieces) and node.side is x.Side.ENEMY for node in landings)
+    if is_free and is_closed and (shared := sorted(_points(white) & _points(black))):
+        message = (
+            f"both sides start with pieces on {_named(shared)}. Points are the same for both players; "
+            "steps are counted along each player's own route."
+        )
+        yield black.rule, message
+
+
+def _stranded(rules: Rules) -> Found:
+    origins = {shift.origin for shift in rules.shifts if isinstance(shift.origin, x.Zone)}
+    if x.Fact(x.Known.PIECES_HIT) in x.walk(rules.all(c.Ending)):
+        origins.add(x.Zone.BAR)  # a hit may end the game
+    for zone, where, rule in (
+        (x.Zone.BAR, "on the bar", "enter_by_die"),
+        (x.Zone.HAND, "in hand", "enter_from_hand"),
+    ):
+        if zone.value in rules.holdings and zone not in origins:
+            sender = next(clause.rule for clause in rules.clauses if _puts(clause, zone))
+            advice = f"The usual one is 'use {rule}'."
+            yield sender, f"pieces can be {where}, but no rule lets them enter from there. {advice}"
+
+
+def _never_off(rules: Rules) -> Found:
+    wins = [ending for ending in rules.all(c.Ending) if ending.verdict.endswith("wins")]
+    if wins and "off" not in rules.holdings and all(map(_needs_all_off, wins)):
+        advice = "The usual ones are: topic bearing_off from standard"
+        yield wins[0].rule, f"a player wins by bearing off, but no rule bears a piece off. {advice}"
 
 
 def travels(rules: Rules) -> bool:
@@ -132,6 +121,11 @@ def place_of_topic(variant: Variant, topic: str) -> Span:
     own = [layer.name for layer in variant.root.topics.get(topic, ()) if layer.document is document]
     node = next(iter(own), None) or document.one("extends")
     return node.span if node else Span(document.source, 0, 0)
+
+
+def _points(setup: c.Setup) -> set[int]:
+    places = (on_board(pile.place) for pile in setup.piles if pile.count)
+    return {place for place in places if isinstance(place, int)}
 
 
 def _slots(rules: Rules, setup: c.Setup) -> set[int]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
-from tablesdsl._checks.lints import place_of
+from tablesdsl._checks.lints import Found, place_of
 from tablesdsl._errors import LimitError, RulesetError
 from tablesdsl._game import filtering_rule, make_move
 from tablesdsl._ir import Rules, clauses as c, dead_moves, duty_outlasts_win, effects as e, expressions as x
@@ -17,8 +17,6 @@ from tablesdsl._syntax import folded
 
 _MOST_THROWS = 60  # that are tried with the last piece
 _LAPSING = ("leader_first", "leader_first_until_next_turn")
-
-_Found = Iterator[tuple[str, str]]  # each rule at fault, with the message
 
 
 class Traps:
@@ -60,7 +58,7 @@ class Traps:
             entry.name == rule and not is_shipped(entry.span.source) for entry in self._variant.entries
         )
 
-    def _dead_moves(self) -> _Found:
+    def _dead_moves(self) -> Found:
         for index, first in dead_moves(self._rules).items():
             rule = self._rules.all(c.MoveRule)[index].rule
             message = (
@@ -70,7 +68,7 @@ class Traps:
             )
             yield rule, message
 
-    def _lots(self) -> _Found:
+    def _lots(self) -> Found:
         dice = self._rules.dice
         is_added_up = any(
             not is_shipped(rule.span.source) or x.Fact(x.Known.TOTAL) in x.walk(rule.clauses)
@@ -84,7 +82,7 @@ class Traps:
             )
             yield "dice", message
 
-    def _captures(self) -> _Found:
+    def _captures(self) -> Found:
         wins = [ending for ending in self._rules.all(c.Ending) if ending.verdict.endswith("wins")]
         by_bearing_off = [
             x.bare(win.condition) == x.AllIn(x.Pieces(x.Side.OWN, None), x.Zone.OFF) for win in wins
@@ -104,7 +102,7 @@ class Traps:
                 )
                 yield rule, message
 
-    def _shared_counters(self) -> _Found:
+    def _shared_counters(self) -> Found:
         users: dict[tuple[object, x.Counter], str] = {}
         for rule in self._rules.rules:
             kept = {node.counter.counter for node in x.walk(rule.clauses) if isinstance(node, e.SetCounter)}
@@ -119,7 +117,7 @@ class Traps:
                     )
                     yield rule.name, message
 
-    def _lapsing_leader(self) -> _Found:
+    def _lapsing_leader(self) -> Found:
         sends_back = any(not hit.stays for _, hit in self._hits)
         for rule in self._rules.rules:
             is_standard = rule.name in _LAPSING and is_shipped(rule.span.source)
@@ -131,7 +129,7 @@ class Traps:
                 )
                 yield rule.name, message
 
-    def _shared_piles(self) -> _Found:
+    def _shared_piles(self) -> Found:
         """Tries landing on two enemy pieces, in a game that hits or pins."""
         rules, engine = self._rules, self._engine
         if not self._hits or "shared_points" in rules.names or rules.pieces < 2:
@@ -150,7 +148,7 @@ class Traps:
                 yield self._hits[0][0], message
                 return
 
-    def _forbidden_win(self) -> _Found:
+    def _forbidden_win(self) -> Found:
         """Tries each throw with White's last piece near the end."""
         rules, engine, board = self._rules, self._engine, self._rules.board
         if not duty_outlasts_win(rules) or "off" not in rules.holdings:

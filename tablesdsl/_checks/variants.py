@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from tablesdsl import _limits
-from tablesdsl._checks.lints import Linter, blocked_starts
+from tablesdsl._checks.lints import blocked_starts, oddities
 from tablesdsl._checks.traps import Traps
 from tablesdsl._errors import LimitError, RulesetError, Span, TablesError, reworded, separately
 from tablesdsl._examples import ExampleRunner
@@ -135,7 +135,7 @@ def _check_variant(
 
 
 def _lints(variant: Variant, rules: Rules, by_play: bool) -> Iterator[RulesetError]:
-    yield from Linter(variant, rules)
+    yield from oddities(variant, rules)
     yield from Traps(variant, rules)
     if by_play:
         try:
