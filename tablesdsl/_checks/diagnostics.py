@@ -54,7 +54,7 @@ def diagnose(
     text: str,
     path: Path,
     cells: tuple[Source, ...] = (),
-    progress: Callable[[list[Diagnostic], bool], None] | None = None,
+    progress: Callable[[list[Diagnostic], bool], None] = lambda so_far, are_all: None,
 ) -> list[Diagnostic]:
     """The faults and warnings of a text, as if it were saved at `path`. Nothing need be there.
 
@@ -66,11 +66,9 @@ def diagnose(
     def faults(report: Diagnostics) -> list[Diagnostic]:
         return [Diagnostic.of(fault, "error", typed) for fault in report.faults]
 
-    def tell(so_far: Diagnostics) -> None:
-        if progress:
-            progress(faults(so_far), so_far.has_all_faults)
-
-    report = check_source(str(path), text, cells, tell)
+    report = check_source(
+        str(path), text, cells, lambda so_far: progress(faults(so_far), so_far.has_all_faults)
+    )
     return faults(report) + [Diagnostic.of(warning, "warning", typed) for warning in report.warnings]
 
 
@@ -78,7 +76,7 @@ def check_source(
     source: str,
     text: str | None = None,
     cells: tuple[Source, ...] = (),
-    progress: Callable[[Diagnostics], None] | None = None,
+    progress: Callable[[Diagnostics], None] = lambda so_far: None,
 ) -> Diagnostics:
     """Checks a ruleset or a dossier, given by name or path. `text` stands in for what is saved there."""
     report, path = Diagnostics(), Path(source)

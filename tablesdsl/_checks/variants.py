@@ -63,7 +63,7 @@ def _keep(kept: list[RulesetError], found: Iterable[RulesetError], context: str)
 
 
 def check_ruleset(
-    ruleset: Ruleset, chosen: dict[str, str], progress: Callable[[Diagnostics], None] | None = None
+    ruleset: Ruleset, chosen: dict[str, str], progress: Callable[[Diagnostics], None] = lambda so_far: None
 ) -> Diagnostics:
     """`chosen` readings are tried beside the usual variants. `progress` is called after each variant."""
     report, scope, space = Diagnostics(), scope_of(ruleset), space_of(ruleset)
@@ -87,8 +87,7 @@ def check_ruleset(
                 ruleset.stalls()
         except RulesetError as fault:
             report.add(fault, context)
-        if progress:
-            progress(report)
+        progress(report)
     # A rule that is missing here may be one that is at fault, or one of a variant that was not tried.
     is_complete = not report.faults and next(waiting, None) is None
     if not is_complete and not report.faults:
@@ -107,8 +106,7 @@ def check_ruleset(
     report.has_all_faults = True
     lints += [(unused_names(scope, space), ""), (hidden_readings(scope), ""), (doubts, "")]
     for found, context in lints:
-        if progress:
-            progress(report)
+        progress(report)
         try:
             report.warn(found, context)
         except RulesetError as fault:

@@ -5,9 +5,9 @@ import os
 import pytest
 
 from tablesdsl._locations import shipped
+from tablesdsl._lsp.checker import underlines
 from tablesdsl._lsp.completion import completions
 from tablesdsl._lsp.documents import drafts_of
-from tablesdsl._lsp.faults import underlines
 from tablesdsl._lsp.hover import describe
 
 pytestmark = pytest.mark.slow

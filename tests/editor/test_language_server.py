@@ -8,8 +8,8 @@ from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 
 import tablesdsl
+from tablesdsl._lsp.checker import underlines
 from tablesdsl._lsp.documents import drafts_of
-from tablesdsl._lsp.faults import underlines
 
 NOTEBOOK = "work.ipynb.python-tables.tables"
 DOSSIER = 'claim M1 text at "f. 3" "Each side has three men." { 3 pieces }'
