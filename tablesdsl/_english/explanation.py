@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping
 from tablesdsl._document import Block, Document, Item, Report, Section
 from tablesdsl._english import framing
 from tablesdsl._english.claims import Citations
-from tablesdsl._english.diagrams import topic_diagrams
 from tablesdsl._english.rules import Said, say_rules
 from tablesdsl._english.sheet import playing_sections
 from tablesdsl._english.words import plain, sentence, tidy
@@ -146,7 +145,7 @@ class Explanation(Document):
         if is_unknown:
             yield "The rest is unknown."
         yield from citations.after(said.rule.provenance for said in rules)
-        yield from topic_diagrams(topic, self._known)
+        yield from framing.topic_diagrams(topic, self._known)
 
     def _readings(self, citations: Citations) -> Iterator[Block]:
         readings = self._ruleset.readings.values()

@@ -1,9 +1,11 @@
-"""What a rule book must say besides the rules: the things that hold in every game, and the words it uses."""
+"""What a rule book has besides the rules: what holds in every game, the words it uses, and boards."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
+from tablesdsl._diagrams import Scene, board_scene, draw_svg, draw_text, route_scene, start_scene
+from tablesdsl._document import Diagram, without_controls
 from tablesdsl._english.words import plain
 from tablesdsl._ir import TOPICS, Rule, Rules, clauses as c, duty_outlasts_win, expressions as x
 from tablesdsl._lower import SUPPOSED_STEPS, KnownRules, has_equipment
@@ -95,6 +97,22 @@ def of_topic(topic: str, known: KnownRules) -> list[str]:
         case "endings" if rules.all(c.Ending):
             return _endings(rules)
     return []
+
+
+def board_diagram(scene: Scene, caption: str) -> Diagram:
+    return Diagram(draw_svg(scene, without_controls(caption)), draw_text(scene), caption)
+
+
+def topic_diagrams(topic: str, known: KnownRules) -> Iterator[Diagram]:
+    rules = known.rules
+    if not known.has("board"):
+        return
+    if topic == "equipment" and not known.has_routes:
+        yield board_diagram(board_scene(rules), "The board.")
+    elif topic == "routes" and known.has_routes:
+        yield board_diagram(route_scene(rules), "The routes, with each player's steps.")
+    elif topic == "setup" and len(rules.all(c.Setup)) == 2:
+        yield board_diagram(start_scene(rules), "The start.")
 
 
 def section_of(rule: Rule) -> str:

@@ -10,7 +10,6 @@ from dataclasses import replace
 
 from tablesdsl._document import Block, Diagram, Item, Section
 from tablesdsl._english import framing
-from tablesdsl._english.diagrams import topic_diagrams
 from tablesdsl._english.rules import Said, say_rules
 from tablesdsl._game import Ruleset, resolve_variant
 from tablesdsl._ir import TOPICS, Ending, SeriesRotation
@@ -94,7 +93,7 @@ class _Sheet:
         yield from map(self._item, rules)
         if is_unknown:
             yield "The rest is unknown."
-        yield from topic_diagrams(topic, self._known)
+        yield from framing.topic_diagrams(topic, self._known)
 
     def _item(self, said: Said) -> Item:
         detail = f"Exactly: {said.exactly}" if said.exactly else ""
