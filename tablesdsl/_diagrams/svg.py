@@ -11,7 +11,7 @@ def drawing_of(scene: Scene) -> Drawing:
     return GridDrawing(scene) if scene.is_grid else TablesDrawing(scene)
 
 
-def draw_svg(scene: Scene, caption: str = "", captioned: bool = False) -> str:
+def draw_svg(scene: Scene, caption: str, captioned: bool = False) -> str:
     """The caption is always there for a screen reader, and is written under the board if `captioned`."""
     drawing = drawing_of(scene)
     pieces = "".join(drawing.pieces(place, stacks) for place, stacks in scene.stacks.items())

@@ -27,8 +27,7 @@ class TestReader:
         self._outer = outer
         self._named: dict[str, Node] = {}
         self._done: dict[str, tuple[Test, ...]] = {}
-        # Each compound test's size and depth, by its id. The test is kept so that the id stays its own.
-        self._extents: dict[int, tuple[int, int, Test]] = {}
+        self._extents: dict[Test, tuple[int, int]] = {}  # each compound test's size and depth
         for node in statements:
             if node.kind == "named_test" and self._named.setdefault(node.parts[0].text, node) is not node:
                 raise RulesetError(f"the test '{node.parts[0].text}' is defined twice.", node.parts[0].span)
@@ -61,14 +60,14 @@ class TestReader:
 
     def _measured(self, compound: Test, inner: Sequence[Test], node: Node) -> Test:
         """Tests that take each other up by name can double at every step."""
-        extents = [self._extents.get(id(test), (1, 0))[:2] for test in inner]
+        extents = [self._extents.get(test, (1, 0)) for test in inner]
         size, depth = 1 + sum(size for size, _ in extents), 1 + max(depth for _, depth in extents)
         if size > _limits.ITEMS or depth > _limits.BORROWING_DEPTH:
             limits = f"{_limits.ITEMS:,} parts or {_limits.BORROWING_DEPTH} deep"
             raise RulesetError(
                 f"written out, this test is more than {limits}, which is the limit.", node.span
             )
-        self._extents[id(compound)] = size, depth, compound
+        self._extents[compound] = size, depth
         return compound
 
     def _inner(self, body: Node, using: tuple[str, ...]) -> tuple[Test, ...]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, assert_never
 
+from tablesdsl._diagrams import HOLDINGS
 from tablesdsl._game import Game, Position, engine_of, game_of, rules_of, state_of, variant_of
 from tablesdsl._ir import COLOURS, FREE, SeriesCounts, SeriesTarget
 from tablesdsl._lower import (
@@ -93,13 +94,12 @@ def holds(finding: ex.ResultFact, position: Position, thrower: str, earlier: Map
 
 def pile_words(places: Mapping[str, Any], state: str = "") -> list[str]:
     """One side of `Position.to_dict` in the words of an example, such as '2 pinned on 8'."""
-    names = {"bar": "on the bar", "hand": "in hand", "off": "off", "out": "out of the game"}
     words = []
     for place, held in places.items():
         if isinstance(held, dict):
             words += pile_words(held, f"{place} ")
         elif held:
-            words.append(f"{held} {state}{names.get(place, f'on {place}')}")
+            words.append(f"{held} {state}{HOLDINGS.get(place, f'on {place}')}")
     return words
 
 
