@@ -137,7 +137,7 @@ class Summary(LabelledResult):
         return intervals.share(0, self.games) if name.startswith("ending.") else intervals.UNKNOWN
 
     def quantile(self, part: float) -> Estimate:
-        return intervals.quantile(self.tally.lengths, self.stopped, part)
+        return self.tally.quantile(part)
 
     def _figures(self) -> dict[str, dict[str, float]]:
         estimates = {name: self[name] for name in self}
@@ -152,7 +152,7 @@ def _estimate(tally: Tally, measured: Metric) -> Estimate:
     if name in tally.sums:
         return _from_sums(measured, tally.sums[name])
     if name in QUANTILES:
-        return intervals.quantile(tally.lengths, tally.ended_by(TURN_LIMIT), QUANTILES[name])
+        return tally.quantile(QUANTILES[name])
     return intervals.share(tally.scores[int(name.partition(".")[2])], tally.count("completion"))
 
 

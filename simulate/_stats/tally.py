@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from simulate._engine import TRAINING
-from simulate._stats import metrics
+from simulate._stats import intervals, metrics
 from simulate._stats.metrics import TURN_LIMIT, UNFINISHED, Metric, Values
 from simulate._stats.pairing import BlockSums
 from tablesdsl._errors import TablesError
@@ -32,6 +33,7 @@ class Tally:
         self.metrics: tuple[Metric, ...] = ()
         self.sums: dict[str, tuple[int, ...]] = {}  # games counted, then x, y, xx, xy and yy
         self.lengths: Counter[int] = Counter()  # of the games that were not stopped at the limit
+        self.stopped_lengths: Counter[int] = Counter()
         self.scores: Counter[int] = Counter()
         self.examples: dict[str, int] = {}  # for each kind of game, the lowest number that is one
         self.by_training: dict[Hashable, Tally] = {}  # where several training seeds took the games in turn
@@ -61,6 +63,7 @@ class Tally:
         for name, sums in other.sums.items():
             self.sums[name] = tuple(map(sum, zip(sums, self.sums.get(name, (0,) * len(sums)), strict=True)))
         self.lengths.update(other.lengths)
+        self.stopped_lengths.update(other.stopped_lengths)
         self.scores.update(other.scores)
         for kind, number in other.examples.items():
             self.examples[kind] = min(number, self.examples.get(kind, number))
@@ -71,6 +74,16 @@ class Tally:
 
     def ended_by(self, ending: str) -> int:
         return self.count(f"ending.{ending}")
+
+    def quantile(self, part: float) -> intervals.Estimate:
+        """A quantile of the lengths, in which what was stopped counts as the longest.
+
+        One long game stops a match that might have ended sooner than others did. So the interval reaches
+        down as far as it would if each had ended where it was stopped.
+        """
+        at_most = intervals.quantile(self.lengths, self.stopped_lengths.total(), part)
+        at_least = intervals.quantile(self.lengths + self.stopped_lengths, 0, part)
+        return replace(at_most, low=min(at_most.low, at_least.low))  # min keeps a first argument of NaN
 
     @property
     def either_begins(self) -> bool:
@@ -92,7 +105,9 @@ def _tally_of(games: pd.DataFrame, blocks: BlockSums | None) -> Tally:
         x, y = x.astype(object), y.astype(object)
     sums = np.array([part.sum(axis=1) for part in (y > 0, x, y, x * x, x * y, y * y)]).T.tolist()
     tally.sums = {metric.name: tuple(map(int, row)) for (metric, _), row in zip(summed, sums, strict=True)}
-    tally.lengths = _histogram(columns["turns"][~columns[f"ending.{TURN_LIMIT}"]])
+    is_stopped = columns[f"ending.{TURN_LIMIT}"]
+    tally.lengths = _histogram(columns["turns"][~is_stopped])
+    tally.stopped_lengths = _histogram(columns["turns"][is_stopped])
     tally.scores = _histogram(columns["score"][columns["won"]])
     tally.examples = _examples(columns)
     return tally

@@ -65,3 +65,10 @@ def test_a_rotation_is_run_as_matches_and_a_single_game_has_none():
     assert set(simulate.run("tavli", games=5)["ending"]) == {"match"}
     with pytest.raises(tablesdsl.TablesError, match="has no match"):
         simulate.matches("backgammon")
+
+
+def test_a_percentile_allows_that_a_stopped_match_may_have_been_short():
+    whole, cut = (simulate.summarise(simulate.run("tavli", 600, turn_limit=limit)) for limit in (2500, 180))
+    assert whole.stopped == 0 < cut.stopped
+    for name in ("turns_p10", "turns_median", "turns_p90"):
+        assert cut[name].low <= whole[name].low and whole[name].high <= cut[name].high
