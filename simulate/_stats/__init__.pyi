@@ -1,29 +1,27 @@
 from . import intervals as intervals, metrics as metrics, wording as wording
-from .conclusions import (
+from .differences import (
     ALIKE as ALIKE,
     DIFFERS as DIFFERS,
     SLIGHT as SLIGHT,
     UNDECIDED as UNDECIDED,
     LoneEnding as LoneEnding,
+    MetricDifference as MetricDifference,
+    compared_metrics as compared_metrics,
     conclude as conclude,
+    difference as difference,
     holm as holm,
     lone_ending as lone_ending,
     margin as margin,
-)
-from .differences import (
-    MetricDifference as MetricDifference,
-    compared_metrics as compared_metrics,
-    difference as difference,
     p_of_disagreement as p_of_disagreement,
     telling_first as telling_first,
 )
-from .facts import facts_of as facts_of
 from .intervals import (
     ALPHA as ALPHA,
     UNKNOWN as UNKNOWN,
     Estimate as Estimate,
     Z as Z,
     critical_z as critical_z,
+    over_seeds as over_seeds,
     share as share,
 )
 from .metrics import (
@@ -55,8 +53,7 @@ from .result import (
 )
 from .summary import MOST_PLOTTED as MOST_PLOTTED, Summary as Summary
 from .tally import Tally as Tally
-from .trainings import over_seeds as over_seeds
-from .verdicts import FEW_CHOICES as FEW_CHOICES, TITLES as TITLES, Verdict as Verdict
+from .verdicts import FEW_CHOICES as FEW_CHOICES, TITLES as TITLES, Verdict as Verdict, facts_of as facts_of
 from .wording import (
     MISSING as MISSING,
     estimate_parts as estimate_parts,

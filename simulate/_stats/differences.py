@@ -1,4 +1,4 @@
-"""The difference between two runs in one metric, on dice of their own or on the same dice."""
+"""The difference between two runs in one metric: whether it is real, and whether it is enough to matter."""
 
 from __future__ import annotations
 
@@ -6,16 +6,21 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import chdtrc, ndtr, stdtr, stdtrit
 
-from simulate._stats.conclusions import LoneEnding, lone_ending, margin
-from simulate._stats.intervals import ALPHA, Estimate, Z, critical_z, wilson
+from simulate._stats.intervals import ALPHA, Estimate, EstimateOverSeeds, Z, critical_z, wilson
 from simulate._stats.metrics import METRICS, Metric, Values, metric
 from simulate._stats.pairing import Residuals, paired_error
 from simulate._stats.summary import Summary
-from simulate._stats.trainings import EstimateOverSeeds, dice_error, freedom_of
+
+DIFFERS, SLIGHT, ALIKE, UNDECIDED = "differs", "slight", "alike", "undecided"
+
+LEAST_MARGIN = 0.02  # 2 in 100 games or turns, which is the whole margin of a share
+MEAN_MARGIN = 0.05  # of the mean's size
 
 _POWER_Z = critical_z(0.4)  # 80% power
 _UNSETTLED_WIDTH = 0.4  # in standard errors: a normal estimate falls in such a band 16% of the time at most
@@ -39,6 +44,49 @@ def telling_first(names: Sequence[str]) -> list[str]:
     """The order in which to show metrics that differ. The first of several endings is just the remainder."""
     is_remainder = len(names) > 1 and names[1].startswith("ending.")
     return [*names[1:], names[0]] if is_remainder else list(names)
+
+
+class LoneEnding(NamedTuple):
+    """An ending that came about on one `side` of a comparison only."""
+
+    side: int
+    is_impossible: bool  # the rules of the other side have no such ending
+
+
+def lone_ending(name: str, *sides: Sequence[Summary]) -> LoneEnding | None:
+    seen = [any(run.tally.count(name) for run in side) for side in sides]
+    if not name.startswith("ending.") or seen[0] == seen[1]:
+        return None
+    side = seen.index(True)
+    return LoneEnding(side, not any(name in run.tally.sums for run in sides[1 - side]))
+
+
+def margin(measured: Metric, size: float, as_released: bool = False) -> float:
+    """The largest difference that is taken not to matter. In release 0.1.0 that of a mean had no floor."""
+    if measured.is_percentage:
+        return LEAST_MARGIN
+    return max(MEAN_MARGIN * abs(size), 0.0 if as_released else LEAST_MARGIN)
+
+
+def holm(p_values: ArrayLike) -> Values:
+    values = np.asarray(p_values, dtype=float)
+    order, adjusted = np.argsort(values), np.empty_like(values)
+    adjusted[order] = np.maximum.accumulate(values[order] * np.arange(len(values), 0, -1))
+    return adjusted.clip(max=1)
+
+
+def conclude(
+    low: float, high: float, p_holm: float, allowed: float, lone: LoneEnding | None = None
+) -> tuple[str, bool]:
+    """The conclusion, and whether the difference is shown to matter.
+
+    That an ending happens at all matters, however seldom, so a lone ending has no margin. If the other rules
+    lack it, one game is proof.
+    """
+    is_small = not lone and -allowed <= low and high <= allowed
+    if p_holm >= ALPHA and not (lone and lone.is_impossible):
+        return ALIKE if is_small else UNDECIDED, False
+    return SLIGHT if is_small else DIFFERS, bool(lone or low > allowed or high < -allowed)
 
 
 @dataclass(frozen=True)
@@ -89,7 +137,7 @@ class MetricDifference:
     @property
     def effect_size(self) -> float:
         """Cohen's d: the difference in standard deviations of one game."""
-        squares = sum((dice_error(e) * e.games) ** 2 for e in (self.a, self.b))
+        squares = sum((_dice_error(e) * e.games) ** 2 for e in (self.a, self.b))
         pooled = math.sqrt(squares / (self.a.games + self.b.games))
         return self.value / pooled if pooled else math.copysign(math.inf, self.value) if self.value else 0.0
 
@@ -123,7 +171,7 @@ class MetricDifference:
 
     @property
     def _freedom(self) -> float:
-        return self.error**4 / sum(e.error**4 / freedom_of(e) for e in (self.a, self.b))
+        return self.error**4 / sum(e.error**4 / _freedom_of(e) for e in (self.a, self.b))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -176,3 +224,12 @@ def p_of_disagreement(gaps: Sequence[MetricDifference]) -> float:
     values, weights = np.array([gap.value for gap in gaps]), np.linalg.inv(covariance)
     spread = values - (weights @ values).sum() / weights.sum()
     return float(chdtrc(len(gaps) - 1, max(spread @ weights @ spread, 0.0)))
+
+
+def _freedom_of(estimate: Estimate) -> int:
+    """The degrees of freedom of its error."""
+    return (estimate.seeds if isinstance(estimate, EstimateOverSeeds) else estimate.games) - 1
+
+
+def _dice_error(estimate: Estimate) -> float:
+    return estimate.dice_error if isinstance(estimate, EstimateOverSeeds) else estimate.error

@@ -1,9 +1,9 @@
-"""Estimates with 95% intervals. The unit is always the game, never the turn."""
+"""Estimates with 95% intervals. The unit is the game or the training seed, never the turn."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -121,3 +121,34 @@ def _binomial_quantile(tail: float, trials: int, chance: float) -> int:
     while count < trials and bdtr(count, trials, chance) < tail:
         count += 1
     return count
+
+
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
+class EstimateOverSeeds(Estimate):
+    """An estimate whose interval and error include the spread between some training `seeds`.
+
+    Two trainings give two players, and no number of games removes the difference between them. So the seed
+    becomes the unit: its games carry both its own ways and their dice.
+    """
+
+    seeds: int
+    dice_error: float  # the standard error that the games alone would give
+
+
+def over_seeds(
+    pooled: Estimate, each: Sequence[Estimate], least: float = -math.inf, most: float = math.inf
+) -> Estimate:
+    """Student's t over the seeds. A few may agree by luck, so it is never narrower than that of the games."""
+    known = [estimate for estimate in each if estimate.known]
+    if len(known) < 2 or not pooled.known:
+        return pooled
+    seeds, games = len(known), sum(estimate.games for estimate in known)
+    squares = sum((e.games / games * (e.value - pooled.value)) ** 2 for e in known)
+    error = math.sqrt(squares * seeds / (seeds - 1))
+    half = float(stdtrit(seeds - 1, 1 - ALPHA / 2)) * error
+    # max and min keep their first argument if it is NaN.
+    low = min(pooled.low, max(pooled.value - half, least))
+    high = max(pooled.high, min(pooled.value + half, most))
+    return EstimateOverSeeds(
+        pooled.value, low, high, pooled.games, max(pooled.error, error), seeds=seeds, dice_error=pooled.error
+    )

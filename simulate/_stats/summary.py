@@ -9,14 +9,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from simulate._stats import intervals
-from simulate._stats.facts import RuleFacts
-from simulate._stats.intervals import Estimate
+from simulate._stats.intervals import Estimate, over_seeds
 from simulate._stats.metrics import DEADLOCK, QUANTILES, TURN_LIMIT, Metric, metric
 from simulate._stats.names import LabelledResult
 from simulate._stats.recipe import Recipe
 from simulate._stats.tally import Tally
-from simulate._stats.trainings import over_seeds
-from simulate._stats.verdicts import Verdict, judge
+from simulate._stats.verdicts import RuleFacts, Verdict, judge
 from tablesdsl._errors import TablesError
 from tablesdsl._text import suggestion
 
