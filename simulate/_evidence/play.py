@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
-from simulate._engine import Player, RunOptions
-from simulate._evidence.measures import agents_of, of_each
+import pandas as pd
+
+from simulate._engine import LEARNT, Agent, LearntAgent, Player, RunOptions
 from simulate._runs import Plan, VariantSpec, Workers
 from simulate._stats import (
     ALPHA,
+    UNFINISHED,
     Estimate,
     Metric,
     MetricDifference,
@@ -20,9 +22,10 @@ from simulate._stats import (
     players,
     wording,
 )
-from tablesdsl._dossier import FAILS, HOLDS, NOT_TESTABLE, UNDECIDED, PlayTest, TestResult
+from tablesdsl._dossier import FAILS, HOLDS, NOT_TESTABLE, UNDECIDED, AgentDescription, PlayTest, TestResult
 from tablesdsl._errors import TablesError
 from tablesdsl._game import Game, rules_of
+from tablesdsl._ir import Ending, Rules, Score, bounds
 from tablesdsl._text import counted
 
 _RunKey: TypeAlias = tuple[Game, tuple[Player, Player]]  # games are equal if their rules are
@@ -138,7 +141,7 @@ class PlayTester:
     ) -> dict[tuple[Game, PlayTest], Measured]:
         asked: dict[_RunKey, dict[PlayTest, list[int]]] = {}
         for game, test in wanted:
-            for agents in agents_of(test, rules_of(game)):
+            for agents in _agents_of(test, rules_of(game)):
                 asked.setdefault((game, agents), {})[test] = [0, 0, 0]
         keys = list(asked)
         plans = {key: self._plan(*key, number) for key in keys}
@@ -148,13 +151,13 @@ class PlayTester:
                 faults[keys[index]] = f"the games could not be played: {chunk}"
                 continue
             for test, sums in asked[keys[index]].items():
-                each = of_each(test, chunk)
+                each = _of_each(test, chunk)
                 sums[0] += int(each.sum())
                 sums[1] += int((each * each).sum())
                 sums[2] += int(chunk["ending"].isin(["turn_limit"]).sum())
         results = {}
         for game, test in wanted:
-            runs = [(game, agents) for agents in agents_of(test, rules_of(game))]
+            runs = [(game, agents) for agents in _agents_of(test, rules_of(game))]
             if fault := next((faults[run] for run in runs if run in faults), ""):
                 results[game, test] = Measured(test, fault=fault)
             else:
@@ -185,3 +188,55 @@ def _measured(test: PlayTest, arms: tuple[Arm, ...], alpha: float) -> Measured:
     gap = MetricDifference(metric_of(test), higher.estimate, lower.estimate)
     estimate = Estimate(gap.value, *gap.interval(), first.games, gap.error)
     return Measured(test, arms, estimate, bounds=gap.interval(alpha))
+
+
+def _agents_of(test: PlayTest, rules: Rules) -> list[tuple[Player, Player]]:
+    """White's and Black's, for the figure and then for its baseline."""
+    pairs = filter(None, (test.players, test.baseline))
+    return [(_agent(white, rules), _agent(black, rules)) for white, black in pairs]
+
+
+def _of_each(test: PlayTest, games: pd.DataFrame) -> pd.Series[int]:
+    """What each game adds to the figure."""
+    if not test.is_share:
+        return games[test.measure].astype("int64")
+    is_won, is_unfinished = games["winner"].notna(), games["ending"].isin(UNFINISHED)
+    match test.measure.split():
+        case ["draws"]:
+            counted = ~is_won & ~is_unfinished
+        case ["wins"]:
+            counted = is_won
+        case ["greater", _]:
+            counted = is_won & (games["score"] > 1)
+        case ["unfinished", _]:
+            counted = is_unfinished
+        case [colour, "wins"]:
+            counted = games["winner"].isin([colour])
+        case words:
+            counted = games["ending"].isin([words[-1]])
+    return counted.astype("int64")
+
+
+def _agent(described: AgentDescription, rules: Rules) -> Player:
+    if described.kind == LEARNT:
+        return LearntAgent()
+    always = [name for goal in described.goals for name in _sought(goal, rules)]
+    behind = [name for goal in described.goals_when_behind for name in _sought(goal, rules)]
+    agent = Agent(described.kind, plays_for=always, when_behind=behind)
+    return replace(agent, zeal=described.zeal) if described.zeal and (always or behind) else agent
+
+
+def _sought(goal: str, rules: Rules) -> Iterator[str]:
+    """The endings that give a goal, whatever they are called. A ruleset may have none."""
+    raised = {score.ending for score in rules.all(Score) if bounds(score.value)[1] > 1}
+    for ending in rules.all(Ending):
+        match goal.split():
+            case ["a", "draw"]:
+                is_sought = ending.verdict == "draw"
+            case ["a", "greater", _]:
+                is_greater = bounds(ending.score)[1] > 1 or ending.rule in raised
+                is_sought = ending.verdict.endswith("wins") and is_greater
+            case words:
+                is_sought = ending.rule == words[-1]
+        if is_sought:
+            yield ending.rule

@@ -11,8 +11,7 @@ import pandas as pd
 from scipy.special import stdtr, stdtrit
 
 from simulate._stats import ALPHA, LoneEnding, conclude, holm
-from simulate._studies.contrasts import Contrast
-from simulate._studies.grid import MetricGrid
+from simulate._studies.contrasts import Contrast, MetricGrid
 
 _READINGS_PAIRED = 8  # interactions are sought among this many of a metric's strongest readings
 _TESTED = ["effect", "low", "high", "p_holm", "margin", "conclusion", "matters"]

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from simulate._stats import ALPHA, Values, Z, critical_z, paired_error
-from simulate._studies.grid import MetricGrid
+from simulate._studies.contrasts import MetricGrid
 
 
 def group_numbers(grid: MetricGrid) -> Values:

@@ -16,8 +16,8 @@ from simulate._engine import RunOptions
 from simulate._runs import Plan, Workers
 from simulate._stats import StudyCall, Summary, compared_metrics
 from simulate._studies import effects, study
+from simulate._studies.contrasts import MetricGrid
 from simulate._studies.design import Chosen, Design, lay_out
-from simulate._studies.grid import MetricGrid
 from simulate._studies.groups import group_numbers
 from simulate._studies.study import Failure
 from tablesdsl._errors import TablesError

@@ -8,7 +8,7 @@ import pytest
 import simulate
 import tablesdsl
 from simulate._cli.main import main
-from simulate._evidence import measures
+from simulate._engine import LearntAgent
 from simulate._reports import changes, comparison_summary
 from simulate._reports.of_players import player_warnings, players
 from simulate._stats import Names, figures, metric
@@ -166,7 +166,7 @@ def test_a_ladder_says_whether_better_play_pays():
 
 
 def test_evidence_takes_labels_and_flags_a_weak_learnt_player(tmp_path, monkeypatch):
-    monkeypatch.setattr(measures, "LearntAgent", partial(measures.LearntAgent, budget=1))
+    monkeypatch.setattr("simulate._evidence.play.LearntAgent", partial(LearntAgent, budget=1))
     (tmp_path / "letter.dossier").write_text(
         'claim L1 text "Doublets count twice over." { use doubles_four_times }\n'
         'claim L2 text "Soon." { in play "soon" { the mean number of turns with learnt is at most 999 } }'
