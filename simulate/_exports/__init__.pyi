@@ -1,2 +1,2 @@
-from .rerunning import Rerun as Rerun, rerun as rerun
+from .rerunning import rerun as rerun
 from .writing import export as export

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from simulate import _engine
 from simulate._engine import MOST_THREADS, CancelFlag, thread_count
 from simulate._progress import progress_bar
 from simulate._runs.chunks import play_chunk, work_of
@@ -87,7 +88,7 @@ class Workers:
             def submitted() -> Iterator[tuple[int, Future[pd.DataFrame]]]:
                 for index, plan in enumerate(plans):
                     if plan.options.is_native and cluster is None:
-                        _compile_kernel(plan)
+                        _engine.compile_for_run(plan.options)  # which imports Numba only now
                     for numbers in plan.chunks():
                         if index in failed:
                             break
@@ -120,12 +121,6 @@ class Workers:
         if stored_run:
             stored_run.write(frame)
         return frame
-
-
-def _compile_kernel(plan: Plan) -> None:
-    from simulate._engine import compile_for_run  # Numba is imported only if there are games to play
-
-    compile_for_run(plan.options)
 
 
 def _result(future: Future[pd.DataFrame], bar: Any) -> pd.DataFrame | TablesError:

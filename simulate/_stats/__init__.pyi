@@ -20,6 +20,7 @@ from .intervals import (
     UNKNOWN as UNKNOWN,
     Estimate as Estimate,
     Z as Z,
+    critical_t as critical_t,
     critical_z as critical_z,
     over_seeds as over_seeds,
     share as share,

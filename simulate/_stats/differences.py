@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import chdtrc, ndtr, stdtr, stdtrit
+from scipy.special import chdtrc, ndtr, stdtr
 
-from simulate._stats.intervals import ALPHA, Estimate, EstimateOverSeeds, Z, critical_z, wilson
+from simulate._stats.intervals import ALPHA, Estimate, EstimateOverSeeds, Z, critical_t, critical_z, wilson
 from simulate._stats.metrics import METRICS, Metric, Values, metric
 from simulate._stats.pairing import Residuals, paired_error
 from simulate._stats.summary import Summary
@@ -120,7 +120,7 @@ class MetricDifference:
             a, b, z = self.a.value, self.b.value, critical_z(alpha)
             (a_low, a_high), (b_low, b_high) = wilson(a, self.a.games, z), wilson(b, self.b.games, z)
             return a - b - math.hypot(a - a_low, b_high - b), a - b + math.hypot(a_high - a, b - b_low)
-        half = self.error and -float(stdtrit(self._freedom, alpha / 2)) * self.error
+        half = self.error and critical_t(self._freedom, alpha) * self.error
         return self.value - half, self.value + half
 
     @property
@@ -190,7 +190,7 @@ class PairedDifference(MetricDifference):
 
     def interval(self, alpha: float = ALPHA) -> tuple[float, float]:
         error = paired_error(self.parts, self.residuals.steps.max(), critical_z(alpha))
-        half = -float(stdtrit(self.residuals.freedom, alpha / 2) * error)
+        half = critical_t(self.residuals.freedom, alpha) * float(error)
         most = 1.0 if self.metric.is_percentage else math.inf
         return max(self.value - half, -most), min(self.value + half, most)
 
@@ -220,7 +220,7 @@ def p_of_disagreement(gaps: Sequence[MetricDifference]) -> float:
             if row != column and len(gap.parts) == len(other.parts):
                 covariance[row, column] = gap.parts @ other.parts
         # The error of a few training seeds is itself uncertain.
-        covariance[row, row] *= (stdtrit(gap.residuals.freedom, ALPHA / 2) / Z) ** 2
+        covariance[row, row] *= (critical_t(gap.residuals.freedom) / Z) ** 2
     values, weights = np.array([gap.value for gap in gaps]), np.linalg.inv(covariance)
     spread = values - (weights @ values).sum() / weights.sum()
     return float(chdtrc(len(gaps) - 1, max(spread @ weights @ spread, 0.0)))

@@ -16,6 +16,10 @@ def critical_z(alpha: float) -> float:
     return -NormalDist().inv_cdf(alpha / 2)
 
 
+def critical_t(freedom: float, alpha: float = ALPHA) -> float:
+    return -float(stdtrit(freedom, alpha / 2))
+
+
 Z = critical_z(ALPHA)
 
 
@@ -87,7 +91,7 @@ def at_level(estimate: Estimate, alpha: float, is_share: bool) -> tuple[float, f
     """The interval of a share or a mean that misses with chance `alpha`, in place of 5%."""
     if is_share:
         return wilson(estimate.value, estimate.games, critical_z(alpha))
-    half = -float(stdtrit(estimate.games - 1, alpha / 2)) * estimate.error
+    half = critical_t(estimate.games - 1, alpha) * estimate.error
     return estimate.value - half, estimate.value + half
 
 

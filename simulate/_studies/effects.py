@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr, stdtrit
+from scipy.special import stdtr
 
-from simulate._stats import ALPHA, LoneEnding, conclude, holm
+from simulate._stats import ALPHA, LoneEnding, conclude, critical_t, holm
 from simulate._studies.contrasts import Contrast, MetricGrid
 
 _READINGS_PAIRED = 8  # interactions are sought among this many of a metric's strongest readings
@@ -28,7 +28,8 @@ def main_effects(grid: MetricGrid) -> pd.DataFrame:
         against = grid.design.levels[reading][0]
         counts: list[int | None] = [None, None]
         if contrast.each is not None and contrast.errors is not None:
-            chance, doubt = (_critical(contrast, a) * contrast.errors for a in (ALPHA / settings, ALPHA))
+            chance = critical_t(contrast.freedom, ALPHA / settings) * contrast.errors
+            doubt = critical_t(contrast.freedom) * contrast.errors
             bar = np.maximum(chance, grid.margins[index] + (0 if grid.as_released else doubt))
             counts = [len(bar), int(np.sum(np.abs(contrast.each) > bar))]
         only_in = (value, against)[ending.side] if ending else None
@@ -80,11 +81,7 @@ def _tested(
     adjusted = holm([2 * stdtr(c.freedom, -abs(c.effect) / max(c.error, 1e-9)) for _, c in found])
     rows = []
     for (index, contrast), p, ending in zip(found, adjusted, lone, strict=True):
-        half, allowed = _critical(contrast, ALPHA) * contrast.error, grid.margins[index]
+        half, allowed = critical_t(contrast.freedom) * contrast.error, grid.margins[index]
         low, high = contrast.effect - half, contrast.effect + half
         rows.append([contrast.effect, low, high, p, allowed, *conclude(low, high, p, allowed, ending)])
     return rows
-
-
-def _critical(contrast: Contrast, alpha: float) -> float:
-    return -float(stdtrit(contrast.freedom, alpha / 2))

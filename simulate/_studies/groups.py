@@ -6,9 +6,8 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from scipy.special import stdtrit
 
-from simulate._stats import ALPHA, Values, Z, critical_z, paired_error
+from simulate._stats import ALPHA, Values, Z, critical_t, critical_z, paired_error
 from simulate._studies.contrasts import MetricGrid
 
 
@@ -58,7 +57,7 @@ def _in_margins(grid: MetricGrid, cell: int, others: Values) -> Values:
         if shared:
             steps = np.maximum(shared.steps[cells], shared.steps[cell])
             error = paired_error(shared.parts[cells] - shared.parts[cell], steps)
-            gaps[close] -= stdtrit(shared.freedom, ALPHA / 2) * error
+            gaps[close] += critical_t(shared.freedom) * error
         else:
             gaps[close] += Z * np.hypot(errors[cells], errors[cell])
         reach[near] = np.fmax(reach[near], gaps / grid.margins[index])  # passes over a figure that one lacks

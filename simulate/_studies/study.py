@@ -149,8 +149,7 @@ def table_of(summaries: Sequence[Summary], names: Sequence[str]) -> pd.DataFrame
 
 def all_metrics(summaries: Iterable[Summary]) -> list[str]:
     """The metrics that any of the runs has, endings first."""
-    shapes = {id(summary.tally.metrics): summary.tally.metrics for summary in summaries}
-    names = dict.fromkeys(known.name for shape in shapes.values() for known in shape)
+    names = dict.fromkeys(known.name for summary in summaries for known in summary.tally.metrics)
     return sorted(names, key=lambda name: not name.startswith("ending."))
 
 

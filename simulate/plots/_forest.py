@@ -44,7 +44,7 @@ def differences(
     axis = f"Difference from {style.wrapped(baseline, 60)}" + ", unless stated" * bool(others.any())
     if metric is None and table["row"].nunique() == 1:
         return _every_metric(table, words, ax)
-    return _panels(table, metric, axis, words, ax)
+    return _panels(table, _chosen(table, metric, ax), axis, words, ax)
 
 
 @style.styled
@@ -53,11 +53,12 @@ def effects(sweep: Sweep, metric: str | Sequence[str] | None = None, *, ax: Axes
     table = _table(sweep, "effects", "sweep")
     options = table["reading"] + "=" + table["value"]
     table["row"], table["agents"] = options.map(sweep.names.variant), ""
-    shown = table[table["metric"].isin(_chosen(table, metric, ax))]
+    names = _chosen(table, metric, ax)
+    shown = table[table["metric"].isin(names)]
     strength = _strength(shown).groupby(shown["reading"]).max()
-    table = table.sort_values("reading", key=lambda names: -names.map(strength), kind="stable")
+    table = table.sort_values("reading", key=lambda readings: -readings.map(strength), kind="stable")
     axis = "Mean difference from the reading's baseline"
-    return _panels(table, _chosen(table, metric, ax), axis, sweep.names, ax)
+    return _panels(table, names, axis, sweep.names, ax)
 
 
 def _table(result: object, name: str, maker: str) -> pd.DataFrame:
@@ -91,10 +92,8 @@ def _chosen(table: pd.DataFrame, metric: str | Sequence[str] | None, ax: Axes | 
     return names
 
 
-def _panels(
-    table: pd.DataFrame, metric: str | Sequence[str] | None, axis: str, words: Names, ax: Axes | None
-) -> Figure:
-    names, labels = _chosen(table, metric, ax), list(table["row"].unique())
+def _panels(table: pd.DataFrame, names: list[str], axis: str, words: Names, ax: Axes | None) -> Figure:
+    labels = list(table["row"].unique())
     agents = list(table["agents"].unique())
     across = 2 if len(names) == 4 else min(len(names), _PANELS_ACROSS)
     down = -(-len(names) // across)
