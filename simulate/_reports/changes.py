@@ -142,7 +142,7 @@ def phrase(names: Names, name: str) -> str:
     """A metric's label, to stand in the middle of a title."""
     label = names.metric(name)
     label = label if label.startswith(("White", "Black")) else label[0].lower() + label[1:]
-    return f"games {label}" if name.startswith("ending.") else label
+    return f"{names.in_unit('games')} {label}" if name.startswith("ending.") else label
 
 
 def quantity(names: Names, name: str) -> str:
@@ -152,7 +152,7 @@ def quantity(names: Names, name: str) -> str:
         return words if words[0].isupper() else f"the {words}"
     if metric(name).is_percentage:
         return f"the share of {words}"
-    if words.endswith((" a game", " a turn")):
+    if words.endswith((f" a {names.unit}", " a turn")):
         what, _, unit = words.rpartition(" a ")
         return f"the average number of {what} in a {unit}"
     return f"the average {words}"

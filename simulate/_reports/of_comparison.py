@@ -28,7 +28,7 @@ def build(comparison: Comparison) -> Report:
     variants = [(variant.ruleset, variant.readings) for variant in comparison.variants]
     labels = list(dict.fromkeys(names.variant(run.ruleset) for run in runs))
     title = listing(labels) if len(labels) <= 3 else f"{labels[0]} and {len(labels) - 1} other variants"
-    played = f"{counted(runs[0].games, 'game')} each of {listing(comparison.by_agents)} play"
+    played = f"{names.in_unit(counted(runs[0].games, 'game'))} each of {listing(comparison.by_agents)} play"
     bases = [names.variant(variant.label) for variant in comparison.variants if not variant.changed_from]
     is_of_readings = len(bases) == 1 < len(comparison.variants)
     title = f"The readings of {bases[0]}, one at a time" if is_of_readings else f"Comparison of {title}"

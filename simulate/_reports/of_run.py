@@ -21,7 +21,7 @@ _FAMILIES = {"choices": "options", "lead": "lead_changes", "points": "point.", "
 def build(summary: Summary) -> Report:
     white, black = summary.agents
     who = f"{white} play" if white == black else f"{white} (White) against {black} (Black)"
-    played = f"{summary.games:,} matches" if summary.recipe.matches else counted(summary.games, "game")
+    played = summary.names.in_unit(counted(summary.games, "game"))
     subtitle = f"{played}, {who}, {method.conditions(summary, summary.seed)}"
     report = Report(summary.names.variant(summary.ruleset), subtitle)
     report.open_with(" ".join(_sentences(summary)), _figure(summary), _summary_table(summary))
@@ -86,11 +86,13 @@ def _sentences(summary: Summary) -> Iterator[str]:
         how = f"end by {summary.names.ending(name)}"
         how = f"are {summary.names.ending(name).lower()}" if name in UNFINISHED else how
         ways.append(f"{part}{'' if ways else ' games' if len(seen) == 1 else ' of games'} {how}")
-    yield _worded(summary, f"With {summary.recipe.players} play, {listing(ways)}.")
+    yield summary.names.in_unit(f"With {summary.recipe.players} play, {listing(ways)}.")
     length = f"{'at least ' * bool(summary.stopped)}{summary['turns'].value:,.0f} turns"
     shortest, longest = summary["turns_p10"], summary["turns_p90"]
     usual = f", and eight in ten last from {shortest.value:,.0f} to {longest.value:,.0f}"
-    yield _worded(summary, f"On average a game lasts {length}{usual * (shortest.known and longest.known)}.")
+    yield summary.names.in_unit(
+        f"On average a game lasts {length}{usual * (shortest.known and longest.known)}."
+    )
     for name in _shares(summary):
         share = summary[name]
         who = "The first mover" if name == "first_share" else "White"
@@ -119,7 +121,7 @@ def _figure(summary: Summary) -> Figure:
         return parts.plot("lengths", parts.LENGTHS, summary, file="answer")
     labels = {name: summary.names.metric(f"ending.{name}") for name in _endings(summary)}
     values = {label: summary[f"ending.{name}"] for name, label in parts.distinct(labels).items()}
-    title = _worded(summary, "How games end")
+    title = summary.names.in_unit("How games end")
     return parts.bars(f"{title}, with 95% intervals.", values, title, shares=True)
 
 
@@ -143,19 +145,13 @@ def _warnings(summary: Summary) -> Iterator[Finding | str]:
     yield from player_warnings(trainings_of([summary]))
 
 
-def _worded(summary: Summary, text: str) -> str:
-    if summary.recipe.matches:
-        return text.replace("Games", "Matches").replace("games", "matches").replace("a game", "a match")
-    return text
-
-
 def _table(
     name: str, caption: str, summary: Summary, names: Sequence[str], note: str = "", counts: bool = False
 ) -> Table:
-    header = ["Metric", *[_worded(summary, "Games")] * counts, "Value", "95% interval"]
+    header = ["Metric", *[summary.names.in_unit("Games")] * counts, "Value", "95% interval"]
     rows = [
         [
-            _worded(summary, summary.names.metric(each)),
+            summary.names.metric(each),
             *[f"{summary.tally.count(each):,}"] * counts,
             *estimate_parts(metric(each), summary[each]),
         ]

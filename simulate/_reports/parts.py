@@ -90,6 +90,12 @@ def commonest_ending(summaries: Sequence[Summary]) -> str:
 def study_warnings(study: Study) -> Iterator[Finding | str]:
     """What could not be played, what cannot be played as it stands, and the endings that never came about."""
     summaries, names = study.summaries, study.names
+    in_matches = list(dict.fromkeys(names.variant(s.ruleset) for s in summaries if s.recipe.matches))
+    if in_matches and not all(summary.recipe.matches for summary in summaries):
+        yield (
+            f"The figures of {named_or_counted(in_matches)} are for whole matches, and the rest for single"
+            " games, so their lengths, hits and scores cannot be compared."
+        )
     if failed := failure_findings(study.failures):
         yield from (Finding(each.text, f"Not played, {each.lead}") for each in list(failed)[:_MOST_NAMED])
         if len(failed.items) > _MOST_NAMED:
@@ -112,8 +118,9 @@ def study_warnings(study: Study) -> Iterator[Finding | str]:
     yield from _unjudged(summaries, _MOST_NAMED)
     if stopped := sum(summary.stopped for summary in summaries):
         yield (
-            f"The turn limit stopped {counted(stopped, 'game')}. Each counts with the turns and hits that it"
-            " had by then, so those means, and the differences between them, depend on the limit."
+            f"The turn limit stopped {names.in_unit(counted(stopped, 'game'))}. Each counts with the turns"
+            " and hits that it had by then, so those means, and the differences between them, depend on the"
+            " limit."
         )
 
 

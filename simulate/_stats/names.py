@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import copy
+import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Self
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
 
 from simulate._stats.metrics import metric
 from simulate._stats.result import Result
@@ -16,12 +18,26 @@ if TYPE_CHECKING:
     from simulate._stats.summary import Summary
     from tablesdsl import Ruleset
 
+_PLURALS = {"game": "games", "match": "matches", "game or match": "games or matches"}
+
 
 @dataclass(frozen=True)
 class Names:
     """The words for the parts of one result. `labels` are the user's own, by the name that each replaces."""
 
     labels: Mapping[str, str] = field(default_factory=dict)
+    unit: str = "game"  # what a row of its runs stands for
+
+    @classmethod
+    def of(cls, summaries: Iterable[Summary]) -> Names:
+        units = {"match" if summary.recipe.matches else "game" for summary in summaries}
+        return cls(unit=" or ".join(sorted(units)) or "game")
+
+    def in_unit(self, text: str) -> str:
+        """Our own words about games, said of matches where those were played."""
+        text = re.sub(r"(?<=\b[a1] )game\b", self.unit, text)
+        plural = _PLURALS[self.unit]
+        return re.sub(r"\bgames\b", plural, text).replace("Games", plural.capitalize())
 
     def variant(self, label: str) -> str:
         return self.labels.get(label) or self.labels.get(label.partition(":")[2]) or label
@@ -58,13 +74,18 @@ class Names:
     def metric(self, name: str) -> str:
         family, _, ending = name.partition(".")
         is_labelled = family == "ending" and ending in self.labels
-        return f"Ended by {self.labels[ending]}" if is_labelled else metric(name).label
+        return f"Ended by {self.labels[ending]}" if is_labelled else self.in_unit(metric(name).label)
 
 
 class LabelledResult(Result):
     """A result whose variants, readings, options and endings the user can give short labels."""
 
-    names = Names()
+    @cached_property
+    def names(self) -> Names:
+        return Names.of(self._runs())
+
+    def _runs(self) -> Sequence[Summary]:
+        return ()
 
     def labelled(self, labels: Mapping[str, str]) -> Self:
         """A copy whose text, reports and plots use these labels. Its DataFrames and JSON keep the names.
@@ -80,15 +101,14 @@ class LabelledResult(Result):
             if not isinstance(label, str) or not label.strip():
                 raise TablesError(f"the label for '{name}' must be some text.")
         twin = copy.copy(self)
-        object.__setattr__(twin, "names", Names({**self.names.labels, **labels}))
+        object.__setattr__(twin, "names", replace(self.names, labels={**self.names.labels, **labels}))
         return twin
 
     def _nameable(self) -> Iterable[str]:
-        summaries: Sequence[Any] = getattr(self, "summaries", [self])
-        for summary in summaries:
+        for summary in self._runs():
             yield summary.ruleset
             yield from summary.tally.endings
-        for ruleset in {id(s.source): s.source for s in summaries if s.source}.values():
+        for ruleset in {id(s.source): s.source for s in self._runs() if s.source}.values():
             yield from readings_and_options(ruleset)
 
 

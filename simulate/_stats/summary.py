@@ -137,6 +137,9 @@ class Summary(LabelledResult):
     def quantile(self, part: float) -> Estimate:
         return self.tally.quantile(part)
 
+    def _runs(self) -> tuple[Summary]:
+        return (self,)
+
     def _figures(self) -> dict[str, dict[str, float]]:
         estimates = {name: self[name] for name in self}
         return {

@@ -51,6 +51,9 @@ class Study(LabelledResult):
         ]
         return pd.DataFrame(rows, columns=columns)
 
+    def _runs(self) -> tuple[Summary, ...]:
+        return self.summaries
+
 
 def one_or_more(given: Any) -> list[Any]:
     """The items of an argument that may be a list, a single thing or None."""

@@ -54,7 +54,7 @@ def endings(result: Runs, *, ax: Axes | None = None) -> Figure:
         bars.append(ax.barh(rows, shares, 0.72, left=left, color=colour, hatch=hatch, ec=INK, linewidth=0.3))
         left += shares
     style.label_rows(ax, labels)
-    ax.set(xlim=(0, 1), xlabel="Share of games")
+    ax.set(xlim=(0, 1), xlabel=Names.of(runs).in_unit("Share of games"))
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     keys = [_ending_label(_names_of(result), name) for name in names]
     ax.legend(bars, keys, loc="lower right", bbox_to_anchor=(1, 1), ncols=min(len(keys), 3), fontsize=8.5)
@@ -74,7 +74,8 @@ def _endings_of_one(run: Summary, names: Names, ax: Axes | None) -> Figure:
         ax.hlines(row, e.low, e.high, color=INK)
         ax.text(e.high + 0.012, row, f"{percent(e.value)}%", va="center", fontsize=8.5)
     style.label_rows(ax, labels)
-    ax.set(xlim=(0, 1.12), xticks=np.linspace(0, 1, 6), xlabel="Share of games, with its 95% interval")
+    ax.set(xlim=(0, 1.12), xticks=np.linspace(0, 1, 6))
+    ax.set_xlabel(run.names.in_unit("Share of games, with its 95% interval"))
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     return figure
 
@@ -126,7 +127,7 @@ def _histogram(run: Summary, ax: Axes | None) -> Figure:
     if stuck := run.unfinished - run.stopped:
         notes.append(f"{percent(stuck / run.games)}% deadlocked, included")
     ax.set_title("; ".join(notes), loc="left")
-    ax.set(xlabel="Turns", ylabel="Share of games")
+    ax.set(xlabel="Turns", ylabel=run.names.in_unit("Share of games"))
     ax.set_xlim(left=0)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.yaxis.set_major_formatter(PercentFormatter(1))

@@ -154,6 +154,17 @@ def test_games_that_are_only_long_are_not_said_never_to_end():
     assert summary.verdicts[0].kind == "never_ends"
 
 
+def test_matches_are_not_called_games():
+    mixed = words(simulate.compare("backgammon", "tavli", games=60))
+    assert "turns in a game or match from" in mixed and "tavli are for whole matches" in mixed
+    matches = simulate.compare("tavli", agents=["random", "greedy"], games=60)
+    assert "60 matches each" in words(matches) and "Turns a match" in words(matches)
+    assert "a game " not in words(report_of(matches).find("summary").rows) and "whole matches" not in str(
+        matches
+    )
+    assert simulate.plots.endings(matches).axes[0].get_xlabel() == "Share of matches"
+
+
 def test_a_ladder_says_whether_better_play_pays():
     ladder = simulate.ladder("nard", agents="random,greedy", games=40)
     share = ladder.rungs["share"].iloc[0]
