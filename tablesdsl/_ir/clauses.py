@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 from tablesdsl._ir.board import SlotPlace
 from tablesdsl._ir.effects import Effect, Place
-from tablesdsl._ir.expressions import Expr, Frame, Known, Pieces, Spot, Zone
+from tablesdsl._ir.expressions import Expr, Fact, Frame, Known, Pieces, Spot, Zone
 
 Event: TypeAlias = Literal["throw", "landing", "move", "turn", "deadlock"]
 Colour: TypeAlias = Literal["white", "black"]
@@ -119,8 +119,7 @@ class MoveRule(_OfRule):
     @property
     def stays(self) -> bool:
         """Whether the piece only changes its state, where it stands."""
-        at = getattr(self.destination, "at", None)
-        return self.destination == self.origin or getattr(at, "known", None) is Known.SOURCE
+        return self.destination in (self.origin, Spot(Frame.OWN, Fact(Known.SOURCE)))
 
     @cached_property
     def shape(self) -> tuple[object, ...]:

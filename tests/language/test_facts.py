@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from agreement import assert_same_games
 
 import tablesdsl
 from simulate._cli.main import main
@@ -108,3 +109,12 @@ def test_an_example_knows_the_score_of_the_match():
         return check_ruleset(parsed(f"topic series {{ match to 11 points }} {example}"), {}).faults
 
     assert not faults(10) and faults(9)
+
+
+def test_the_number_of_the_source_on_another_route_is_another_place():
+    move = "move from any step to the opponent's step (step at source)"
+    game = parsed(f"topic movement {{ drop all   rule across: {move} }} topic equipment {{ 1 die }}").game()
+    (play,) = game.plays(game.position({"white": {"3": 15}, "black": {"22": 1, "10": 14}}), [1])
+    after = play.result.to_dict()
+    assert (after["white"]["3"], after["white"]["22"], after["black"]["bar"]) == (14, 1, 1)
+    assert_same_games(game, turn_limit=20)
