@@ -173,7 +173,10 @@ class Variant:
         )
         # Rules that are here already are the known part of the topic: they stand, out of the donor's reach.
         lent: list[ResolvedRule] = []
+        hole = self.holes.get(context.topic)
         self._topic(lent, inner)
+        if hole:  # the donor's files fill each other's holes, but not the borrower's
+            self.holes[context.topic] = hole
         known = {entry.name for entry in found}
         found += [entry for entry in lent if entry.name not in known]
 

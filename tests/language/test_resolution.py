@@ -176,6 +176,14 @@ def test_holes_are_named_and_can_be_filled():
     assert filled.holes == ("endings",)
 
 
+@pytest.mark.parametrize("items", ['unknown   use all from "heir"', 'use all from "heir"   unknown'])
+def test_a_donor_that_extends_another_file_does_not_hide_a_hole(tmp_path, items):
+    (tmp_path / "parent.tables").write_text("extends standard topic dice { use doubles_four_times }")
+    (tmp_path / "heir.tables").write_text('extends parent topic dice { rule plain "No more." }')
+    text = f"extends standard replace topic dice {{ {items} }}"
+    assert tablesdsl.parse(text, folder=tmp_path).holes == ("dice",)
+
+
 def test_what_is_known_of_a_topic_stands_when_the_rest_is_borrowed():
     topics = "equipment routes setup opening dice movement landing entry bearing_off obligation endings"
     text = 'extends "tabal" ' + " ".join(f'topic {topic} from "emperador"' for topic in topics.split())
