@@ -123,6 +123,11 @@ class WrittenPile(NamedTuple):
 def written_piles(setup: ResolvedRule, env: Environment) -> list[WrittenPile]:
     piles = []
     for amount, state, located in (pile.parts for pile in setup.node.parts[1].parts):
+        if located.kind == "second_pass":  # a place cannot tell the passes apart, so the state does
+            point = x.Spot(x.Frame.BOARD, x.Number(int_literal(located.parts[0])))
+            returning = f"returning {state.text}" if state else "returning"
+            piles.append(WrittenPile(amount.phrase, returning, point, False))
+            continue
         is_spread = located.kind == "each_place"
         place = where(located.parts[0] if is_spread else located, env)
         piles.append(WrittenPile(amount.phrase, text_of(state), place, is_spread))

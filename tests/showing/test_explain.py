@@ -111,6 +111,11 @@ def test_a_fragment_says_what_is_known_and_invents_nothing():
     assert rules["black_start"] == "Black starts with 3 pieces on step 2 and the rest of the pieces in hand."
 
 
+def test_a_fragment_can_start_with_pieces_on_their_second_pass():
+    rules = english("topic routes unknown  topic setup { white has 2 on 3 again, 1 on point 3 }")
+    assert rules["white_start"] == "White starts with 2 returning pieces on point 3 and 1 piece on point 3."
+
+
 class Tags(HTMLParser):
     def __init__(self, html):
         super().__init__()
