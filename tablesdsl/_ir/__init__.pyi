@@ -29,7 +29,6 @@ from .effects import (
 from .ending_distance import EndingDistance as EndingDistance
 from .expressions import (
     FREE as FREE,
-    EndPiece as EndPiece,
     Fact as Fact,
     Frame as Frame,
     Known as Known,
@@ -40,7 +39,6 @@ from .expressions import (
     leaves as leaves,
     walk as walk,
 )
-from .provenance import UNMARKED as UNMARKED, Provenance as Provenance
 from .ranges import (
     ARITHMETIC as ARITHMETIC,
     COMPARISONS as COMPARISONS,
@@ -48,7 +46,13 @@ from .ranges import (
     constant_width as constant_width,
     cost as cost,
 )
-from .rules import TOPICS as TOPICS, Rule as Rule, Rules as Rules
+from .rules import (
+    TOPICS as TOPICS,
+    UNMARKED as UNMARKED,
+    Provenance as Provenance,
+    Rule as Rule,
+    Rules as Rules,
+)
 from .saving import saved_numbers as saved_numbers
 from .traits import (
     commuting_condition as commuting_condition,

@@ -14,7 +14,6 @@ from tablesdsl._ir.board import Board
 from tablesdsl._ir.effects import GiveNumbers, Numbers, Transfer
 from tablesdsl._ir.expressions import FREE, Counter, Expr, Pieces, Pips, Side, Value, Zone, walk
 from tablesdsl._ir.fingerprint import fingerprint
-from tablesdsl._ir.provenance import Provenance
 from tablesdsl._ir.ranges import token_kinds
 from tablesdsl._ir.saving import saving_hook
 
@@ -25,6 +24,30 @@ TOPICS = (
     "equipment", "routes", "setup", "opening", "dice", "movement", "landing", "entry", "bearing_off",
     "obligation", "endings", "series",
 )  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """The mark that says where a rule comes from.
+
+    `standing` is attested, interpreted, borrowed or assumed; `marked` is False if the file is silent.
+    """
+
+    standing: str = "assumed"
+    claims: tuple[str, ...] = ()
+    donor: str | None = None
+    unchecked: bool = False
+    second_hand: bool = False
+    marked: bool = True
+    span: Span | None = field(default=None, compare=False, repr=False)
+
+    def __str__(self) -> str:
+        words = [self.standing, f"from {self.donor}" if self.donor else "", ", ".join(self.claims)]
+        caveats = ["(unchecked)" if self.unchecked else "", "(at second hand)" if self.second_hand else ""]
+        return " ".join(filter(None, words + caveats))
+
+
+UNMARKED = Provenance(marked=False)
 
 
 @dataclass(frozen=True)

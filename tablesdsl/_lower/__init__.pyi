@@ -8,9 +8,11 @@ from .environment import (
 from .examples import Example as Example, examples_in as examples_in
 from .expressions import lower as lower, truth as truth
 from .facts import has_equipment as has_equipment, lower_piles as lower_piles, written_piles as written_piles
-from .fragments import SUPPOSED_STEPS as SUPPOSED_STEPS, KnownRules as KnownRules, known_rules as known_rules
 from .rules import (
+    SUPPOSED_STEPS as SUPPOSED_STEPS,
+    KnownRules as KnownRules,
     free_environment as free_environment,
+    known_rules as known_rules,
     lower_known as lower_known,
     lower_rule as lower_rule,
     lower_variant as lower_variant,

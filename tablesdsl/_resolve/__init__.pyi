@@ -1,4 +1,3 @@
-from .blame import with_both_places as with_both_places
 from .document import (
     STATES as STATES,
     TABLES as TABLES,
@@ -38,6 +37,6 @@ from .names import (
     wording_of as wording_of,
 )
 from .readings import Option as Option, Reading as Reading, choose as choose, understood as understood
-from .scope import Scope as Scope
+from .scope import Scope as Scope, with_both_places as with_both_places
 from .space import Space as Space
 from .variant import ResolvedRule as ResolvedRule, Variant as Variant, colours_of as colours_of

@@ -8,11 +8,10 @@ from dataclasses import dataclass, field, replace
 from tablesdsl import _limits
 from tablesdsl._errors import RulesetError, Span, add_note, combine_errors, separately
 from tablesdsl._ir import TOPICS, UNMARKED, Provenance
-from tablesdsl._resolve.blame import with_both_places
 from tablesdsl._resolve.document import ParsedFile, marked_items
 from tablesdsl._resolve.lineage import unknown_reading
 from tablesdsl._resolve.readings import Reading
-from tablesdsl._resolve.scope import Scope
+from tablesdsl._resolve.scope import Scope, with_both_places
 from tablesdsl._resolve.space import Space, find_rule
 from tablesdsl._syntax import Node, Word, nodes_in
 from tablesdsl._text import suggestion

@@ -14,8 +14,7 @@ from pygments.style import Style
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, Text
 
 from tablesdsl._syntax.lalr import load_table
-from tablesdsl._syntax.lexer import FORMS, folded
-from tablesdsl._syntax.quotations import CLOSING_MARKS, OPENING_MARKS, closing_mark
+from tablesdsl._syntax.lexer import CLOSING_MARKS, FORMS, OPENING_MARKS, closing_mark, folded
 
 _PIECE = re.compile(r"\s+|#[^\n]*|\d+(?:\.\d+)?|\w+(?:['’][sS]\b)?|.")
 _MARKS = ("attested", "interpreted", "borrowed", "assumed", "unchecked")

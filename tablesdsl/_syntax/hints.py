@@ -8,8 +8,7 @@ from dataclasses import dataclass
 
 from tablesdsl._errors import RulesetError, Span, add_note
 from tablesdsl._ir import TOPICS
-from tablesdsl._syntax.lexer import FORMS, NUMBER_WORDS
-from tablesdsl._syntax.quotations import OPENING_MARKS
+from tablesdsl._syntax.lexer import FORMS, NUMBER_WORDS, OPENING_MARKS
 from tablesdsl._syntax.tree import Word
 from tablesdsl._text import listing, suggestion
 

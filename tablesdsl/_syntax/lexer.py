@@ -10,7 +10,6 @@ from tablesdsl import _limits
 from tablesdsl._errors import RulesetError, Source, Span
 from tablesdsl._syntax.dates import DATE
 from tablesdsl._syntax.lalr import END
-from tablesdsl._syntax.quotations import OPENING_MARKS, closing_mark
 from tablesdsl._syntax.tree import Word
 
 # Other forms of a keyword, so that rules can be grammatical.
@@ -58,6 +57,13 @@ _CLAIM = re.compile(r"([^\W\d_]+)(\d+\w*)")
 _NUMBER_AHEAD = re.compile(r"\s*\d")
 _COUNTED = ("pieces", "points", "die")
 _LOCATED = ("on", "in", "off", "out")
+
+# The marks that can close each opening mark, as English, German, Swedish and French type them.
+CLOSING_MARKS = {'"': '"', "“": "”", "„": "“”", "”": "”", "«": "»", "»": "«»"}
+OPENING_MARKS = "".join(CLOSING_MARKS)
+
+_MARK = re.compile(f"[{OPENING_MARKS}]")
+_LOOK_AHEAD = 500
 
 
 def folded(name: str) -> str:
@@ -207,3 +213,30 @@ def _word_end(text: str, end: int) -> int:
         more = _LETTERS.match(text, end + 1)
         end = more.end() if more else end + 1
     return end
+
+
+def closing_mark(text: str, start: int) -> int | None:
+    """The offset of the straight or curly mark that closes the one at `start`, past inner quotations."""
+    opened = [text[start]]
+    for found in _MARK.finditer(text, start + 1):
+        mark, at = found[0], found.start()
+        if mark == '"' == opened[0]:
+            return at
+        if mark in CLOSING_MARKS[opened[-1]]:
+            opened.pop()
+        elif len(opened) == 1 and _is_retyped_end(text, start, at):
+            return at
+        elif mark != "”":
+            opened.append(mark)
+        if not opened:
+            return at
+    return None
+
+
+def _is_retyped_end(text: str, start: int, at: int) -> bool:
+    """An editor curls only the mark that is typed anew, and leaves its partner straight."""
+    if text[start] != '"':
+        return text[at] in '"“' and not text[at - 1].isspace() and not text[at + 1 : at + 2].isalnum()
+    rest_of_line = text[at : at + _LOOK_AHEAD].partition("\n")[0]
+    is_near = at - start < _LOOK_AHEAD and "\n" not in text[start:at]
+    return text[at] == "”" and is_near and rest_of_line.count('"') % 2 == 0 and not text[at - 1].isdigit()

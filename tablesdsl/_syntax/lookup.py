@@ -1,19 +1,26 @@
-"""Finds a ruleset or a dossier by its name as a person types it, and as an editor saved it."""
+"""Finds a ruleset or a dossier by its name as a person types it, and as an editor saved it.
+
+The cells of a notebook stand in for files of the same names.
+"""
 
 from __future__ import annotations
 
+import keyword
 import os
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
-from tablesdsl._errors import RulesetError, Span
+from tablesdsl._errors import RulesetError, Source, Span, TablesError
 from tablesdsl._locations import confinement
 from tablesdsl._paths import OWN_ENDING
 from tablesdsl._text import listing, printable
 
 _PLAIN_LETTERS = str.maketrans({"ı": "i", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae"})
+
+SAVE = "--save"
 
 
 @lru_cache(maxsize=4096)
@@ -92,3 +99,34 @@ def find_file(
         choices = listing((repr(path.name) for path in alike), "or")
         raise RulesetError(f"'{name}' could mean {choices}. Give the name exactly, or rename one.", span)
     return next(iter(alike), None)
+
+
+def cell_name(language: str, line: str) -> str:
+    """The name in the `line` that follows %%tables or %%dossier."""
+    names = [word for word in line.split() if word != SAVE]
+    if len(names) != 1 or not re.fullmatch(r"[^\W\d][\w-]*", names[0]):
+        usage = f"%%{language} NAME"
+        raise TablesError(
+            f"begin the cell with {usage}, or {usage} {SAVE}. A name is a word such as my_game."
+        )
+    variable = names[0].replace("-", "_")
+    if language == "tables" and (keyword.iskeyword(variable) or variable in ("simulate", "tablesdsl")):
+        raise TablesError(f"'{names[0]}' already means something to Python: choose another name.")
+    return names[0]
+
+
+def cells_by_name(cells: Iterable[Source], suffix: str) -> dict[str, Source]:
+    return {name_of(Path(cell.path)): cell for cell in cells if cell.path.endswith(suffix)}
+
+
+def find_cell(cells: Iterable[Source], name: str, suffix: str) -> Source | None:
+    """The cell that a ruleset means by `name`."""
+    wanted = loosely(OWN_ENDING.sub("", name))
+    return next((cell for own, cell in cells_by_name(cells, suffix).items() if loosely(own) == wanted), None)
+
+
+def with_cell(cells: tuple[Source, ...], new: Source) -> tuple[Source, ...]:
+    """The cells, with the new one in place of any of its name."""
+    path = Path(new.path)
+    earlier = find_cell(cells, path.name, path.suffix)
+    return (*(cell for cell in cells if cell is not earlier), new)

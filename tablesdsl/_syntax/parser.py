@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterator
+import re
+from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, partial
 from typing import Any, NamedTuple, TypeAlias
@@ -12,12 +13,15 @@ from tablesdsl import _limits
 from tablesdsl._errors import RulesetError, Source, Span, combine_errors
 from tablesdsl._syntax.hints import SyntaxFailure, explain_failure, open_brackets, runaway_text
 from tablesdsl._syntax.lalr import ABSENT, END, PART, Reduction, load_table
-from tablesdsl._syntax.lexer import Lexer
-from tablesdsl._syntax.recovery import next_statement
+from tablesdsl._syntax.lexer import OPENING_MARKS, Lexer, closing_mark
 from tablesdsl._syntax.tree import Node, Word
 
 # What has been read: a word, a node or a list of parts, with its start, its end and its depth.
 _Piece: TypeAlias = tuple[Any, int, int, int]
+
+_LANDMARK = re.compile(rf"#[^\n]*|[{{}}{OPENING_MARKS}]|^[^\S\n]*(\w+)", re.MULTILINE)
+_OPENS_BLOCK = re.compile(r"[\w ]{0,40}\{")
+_NEVER_NESTED = ("topic", "claim")
 
 
 class Expectation(NamedTuple):
@@ -98,7 +102,7 @@ class Parser:
         # The word at fault may begin the next statement, if the one before it was left unfinished.
         is_retried = read and (fault.span.text.lower() in self._statements or not fault.span.text.isalnum())
         offset = fault.span.start if is_retried else fault.span.end
-        return next_statement(source.text, offset, depth, self._statements)
+        return _next_statement(source.text, offset, depth, self._statements)
 
     def _run(
         self, lexer: Lexer, states: list[int], pieces: list[_Piece], is_unfinished: bool = False
@@ -200,3 +204,25 @@ def _too_deep(span: Span) -> RulesetError:
 @cache
 def ruleset_parser() -> Parser:
     return Parser("tables", "ruleset")
+
+
+def _next_statement(text: str, offset: int, depth: int, statements: Container[str]) -> int | None:
+    """The start of the next line that surely begins a statement. `depth` brackets are open at `offset`.
+
+    Reading goes on there after a fault, so that one pass finds the next without inventing any.
+    """
+    while found := _LANDMARK.search(text, offset):
+        offset = found.end()
+        if found[1]:
+            word, is_indented = found[1].lower(), found.start(1) > found.start()
+            is_statement = word in statements or _OPENS_BLOCK.match(text, offset)
+            if is_statement and (word in _NEVER_NESTED or (depth <= 0 and not is_indented)):
+                return found.start(1)
+        elif found[0] in "{}":
+            depth += 1 if found[0] == "{" else -1
+        elif found[0] in OPENING_MARKS:
+            close = closing_mark(text, found.start())
+            if close is None:
+                return None
+            offset = close + 1
+    return None
