@@ -86,17 +86,11 @@ class Board:
     @cached_property
     def slots_on(self) -> tuple[dict[int | str, tuple[int, ...]], ...]:
         """For each side, all the slots of each point or zone, in the order of the route."""
-        return tuple(
-            {
-                on_board(place): tuple(
-                    s for s, other in enumerate(places) if on_board(other) == on_board(place)
-                )
-                if isinstance(place, SecondPass)
-                else (slot,)
-                for slot, place in enumerate(places)
-            }
-            for places in self.places
-        )
+        sides: tuple[dict[int | str, tuple[int, ...]], ...] = ({}, {})
+        for slots, places in zip(sides, self.places, strict=True):
+            for slot, place in enumerate(map(on_board, places)):
+                slots[place] = (*slots.get(place, ()), slot)
+        return sides
 
     def numbering(self, frame: Frame, mover: int) -> tuple[int, ...]:
         """The board points that a frame numbers from 1."""

@@ -122,10 +122,11 @@ def loop_range(
 
     Between these comes, for a list of places, the condition that the variable is one of them.
     """
-    frame, first, last, listed = _domain(domain, env)
+    first, last, places = _domain(domain, env)
     variable = x.Bound(env.depth, bounds(first)[0], max(bounds(first)[0], bounds(last)[1]), name.text)
-    is_listed = x.Within(x.Spot(listed.frame, variable), listed) if listed else None
-    return variable, first, last, is_listed, env.binding(name, x.Spot(frame, variable) if frame else variable)
+    value = x.Spot(places.frame, variable) if places else variable
+    is_listed = x.Within(x.Spot(places.frame, variable), places) if places and places.gaps else None
+    return variable, first, last, is_listed, env.binding(name, value)
 
 
 def _name(node: Node, env: Environment, view: Environment) -> x.Value:
@@ -231,15 +232,15 @@ def _quantified(node: Node, env: Environment) -> x.Expr:
     return x.Not(result) if kind == "no" else result
 
 
-def _domain(node: Node, env: Environment) -> tuple[x.Frame | None, x.Expr, x.Expr, x.Stretch | None]:
-    """How the range is numbered, its ends, and the list of places if it has gaps."""
+def _domain(node: Node, env: Environment) -> tuple[x.Expr, x.Expr, x.Stretch | None]:
+    """The ends of a range, and its places unless it is one of plain numbers."""
     if node.kind != "span":
         stretch = lower(node, env)
         if isinstance(stretch, x.Spot):
-            return stretch.frame, stretch.at, stretch.at, None
+            stretch = x.Stretch(stretch.frame, stretch.at, stretch.at)
         if not isinstance(stretch, x.Stretch):
             raise RulesetError("a range such as '1..6', or a region, is needed here.", node.span)
-        return stretch.frame, stretch.first, stretch.last, stretch if stretch.gaps else None
+        return stretch.first, stretch.last, stretch
     refuse_backward_range(*node.parts)
     ends = [lower(part, env) for part in node.parts]
     frame = next((end.frame for end in ends if isinstance(end, x.Spot)), None)
@@ -247,23 +248,22 @@ def _domain(node: Node, env: Environment) -> tuple[x.Frame | None, x.Expr, x.Exp
         values.numbered(end, frame) if frame and isinstance(end, x.Spot) else values.as_number(end, node.span)
         for end in ends
     )
-    return frame, first, last, None
+    return first, last, x.Stretch(frame, first, last) if frame else None
 
 
 def _within(node: Node, env: Environment) -> x.Expr:
     subject = lower(node.parts[0], env)
-    frame, first, last, _ = _domain(node.parts[1], env)
-    if frame:
-        stretch = x.Stretch(frame, first, last) if node.parts[1].kind == "span" else lower(node.parts[1], env)
-        spot = values.as_spot(subject, env.frame(), node.parts[0].span)
-        return x.Within(spot, stretch if isinstance(stretch, x.Stretch) else x.Stretch(frame, first, last))
+    first, last, places = _domain(node.parts[1], env)
+    if places:
+        return x.Within(values.as_spot(subject, env.frame(), node.parts[0].span), places)
     limits = (values.compare(">=", subject, first, node.span), values.compare("<=", subject, last, node.span))
     return values.conjunction(*limits)
 
 
 def _places(node: Node, env: Environment) -> x.Value:
     words, first, last, *more = node.parts
-    frame = env.frame(words.phrase)
+    frame, board = env.frame(words.phrase), env.context.board
+    size, what = (board.points, "a point") if frame is x.Frame.BOARD else (board.steps, "a step")
 
     def end(part: Node) -> x.Expr:
         value = lower(part, env)
@@ -272,12 +272,8 @@ def _places(node: Node, env: Environment) -> x.Value:
                 "this place is numbered another way. Renumber it with 'step at ...'.", part.span
             )
         if part.kind == "number":
-            board = env.context.board
-            size, what = (board.points, "a point") if frame is x.Frame.BOARD else (board.steps, "a step")
             int_literal(part.parts[0], 1, size, f"on this board {what}")
         return values.as_number(value, part.span)
-
-    size = len(env.context.board.numbering(frame, 0))
 
     def fixed(part: Node) -> int:
         value = values.constant(end(part))

@@ -11,14 +11,7 @@ from tablesdsl._lower.environment import Environment, int_literal, usable_name
 from tablesdsl._syntax import Node, Word, text_of
 from tablesdsl._text import suggestion
 
-ZONES = {
-    "bar": x.Zone.BAR,
-    "hand": x.Zone.HAND,
-    "off": x.Zone.OFF,
-    "out": x.Zone.OUT,
-    "board": x.Zone.BOARD,
-    "in_play": x.Zone.IN_PLAY,
-}
+ZONES = {zone.name.lower(): zone for zone in x.Zone}  # by their names in the grammar
 
 
 def own_or_enemy(side: Node, env: Environment) -> x.Side:

@@ -125,7 +125,7 @@ class Lineage:
                 adopted = mark and self.adopt(mark, document)
                 name, value = statement.parts
                 if name.text in self.readings:
-                    reading = preferring(self.unsettled[name.text], value, adopted, settle=False)
+                    reading = preferring(self.unsettled[name.text], value, adopted)
                     self.unsettled[name.text] = reading
                     self.readings[name.text] = settled(reading) if statement.kind == "settle" else reading
                 else:  # it may yet come with a borrowed topic

@@ -68,10 +68,10 @@ def read_reading(node: Node, adopt: Callable[[Provenance], Provenance], earlier:
     return Reading(name.text, asked, tuple(options.values()), kind.phrase == "custom", name.span)
 
 
-def preferring(reading: Reading, value: Word, mark: Provenance | None, settle: bool) -> Reading:
-    """The reading with another default; if settled, with no other option."""
+def preferring(reading: Reading, value: Word, mark: Provenance | None) -> Reading:
+    """The reading with another default."""
     chosen = reading.option(value.text, value.span)
-    others = () if settle else tuple(option for option in reading.options if option is not chosen)
+    others = (option for option in reading.options if option is not chosen)
     return replace(reading, options=(replace(chosen, provenance=mark or chosen.provenance), *others))
 
 

@@ -87,7 +87,7 @@ class Scope:
     def _settle(self, name: Word, value: Word) -> None:
         if name.text not in self.readings:
             raise unknown_reading(name, self.readings)
-        self.readings[name.text] = preferring(self.lineage.unsettled[name.text], value, None, settle=True)
+        self.readings[name.text] = settled(preferring(self.lineage.unsettled[name.text], value, None))
 
 
 def with_both_places(

@@ -8,7 +8,7 @@ from dataclasses import replace
 from tablesdsl._ir import Provenance
 from tablesdsl._resolve.document import ParsedFile
 from tablesdsl._resolve.lineage import unknown_reading
-from tablesdsl._resolve.readings import Reading, preferring
+from tablesdsl._resolve.readings import Reading, preferring, settled
 from tablesdsl._resolve.scope import Scope
 from tablesdsl._syntax import Node, nodes_in
 
@@ -102,9 +102,8 @@ class Space:
             name, value = statement.parts
             if name.text in self._all:
                 kept = mark if scope is self._root else None
-                self._all[name.text] = preferring(
-                    self._all[name.text], value, kept, statement.kind == "settle"
-                )
+                reading = preferring(self._all[name.text], value, kept)
+                self._all[name.text] = settled(reading) if statement.kind == "settle" else reading
             elif statement in self._root.document.statements:
                 raise unknown_reading(name, self._all)
 

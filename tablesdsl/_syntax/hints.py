@@ -310,8 +310,8 @@ def _prose(m: SyntaxFailure) -> str | None:
 
 def _choices(m: SyntaxFailure) -> str:
     kinds = sorted(_KINDS[name] for name in m.terminals if name in _KINDS)
+    choices = listing([*kinds, *map(repr, sorted(m.keywords))], "or")
     if len(kinds) + len(m.keywords) <= _MOST_LISTED:
-        choices = listing([*kinds, *map(repr, sorted(m.keywords))], "or")
         return f"What could come next: {choices}. {_model(m)}".strip()
     if "use" in m.keywords and "rule" in m.keywords:
         return "A topic holds facts such as '24 points', and 'use', 'rule', 'reading' and the like."
@@ -320,7 +320,7 @@ def _choices(m: SyntaxFailure) -> str:
     if m.statements <= m.keywords:
         usual = listing(map(repr, sorted(m.statements & _MODELS.keys())), "or")
         return f"A statement begins with a word such as {usual}."
-    return _model(m) or f"What could come next: {listing([*kinds, *map(repr, sorted(m.keywords))], 'or')}."
+    return _model(m) or f"What could come next: {choices}."
 
 
 def _model(m: SyntaxFailure) -> str:
