@@ -116,7 +116,7 @@ class MoveRule(_OfRule):
         """Whether its moves are told apart by the step that they leave."""
         return self.origin is None or (isinstance(self.origin, Spot) and self.origin.frame is Frame.OWN)
 
-    @property
+    @cached_property
     def stays(self) -> bool:
         """Whether the piece only changes its state, where it stands."""
         return self.destination in (self.origin, Spot(Frame.OWN, Fact(Known.SOURCE)))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from tablesdsl import _limits
 from tablesdsl._errors import RulesetError, Source, Span, combine_errors, separately
-from tablesdsl._ir import COLOURS, UNMARKED, Clause, GiveNumbers, Rule, Rules, clauses as c, expressions as x
+from tablesdsl._ir import UNMARKED, GiveNumbers, Rule, Rules, clauses as c, expressions as x
 from tablesdsl._lower.clauses import lower_clause, lower_ending
 from tablesdsl._lower.environment import Environment, LoweringContext, bind, blaming
 from tablesdsl._lower.expressions import lower
@@ -18,10 +18,9 @@ from tablesdsl._syntax import parts_of, ruleset_parser, text_of
 from tablesdsl._text import listing, suggestion
 
 RESERVED_ENDINGS = ("deadlock", "turn_limit")
-
 SUPPOSED_STEPS = 24
-_ROUTES = tuple(f"{colour}_route" for colour in COLOURS)
-_STARTS = tuple(f"{colour}_start" for colour in COLOURS)
+_ROUTES = tuple(f"{colour}_route" for colour in c.COLOURS)
+_STARTS = tuple(f"{colour}_start" for colour in c.COLOURS)
 
 
 def lower_variant(variant: Variant) -> Rules:
@@ -175,7 +174,7 @@ def known_rules(variant: Variant) -> KnownRules:
 
 
 def _lowered(
-    entry: ResolvedRule, facts: dict[str, Clause], context: LoweringContext, can_place: bool
+    entry: ResolvedRule, facts: dict[str, c.Clause], context: LoweringContext, can_place: bool
 ) -> Rule:
     if entry.node.kind == "setup" and not can_place:
         return Rule(entry.name, entry.topic, (), entry.provenance, None, (), entry.readings, entry.span)
