@@ -22,6 +22,7 @@ def oddities(variant: Variant, rules: Rules) -> Iterator[RulesetError]:
         _off_the_route(rules),
         lopsided,
         _shared_points(rules),
+        _ranked_by_play(rules),
         _stranded(rules),
         _never_off(rules),
     ):
@@ -81,6 +82,18 @@ def _shared_points(rules: Rules) -> Found:
             "steps are counted along each player's own route."
         )
         yield black.rule, message
+
+
+def _ranked_by_play(rules: Rules) -> Found:
+    if any(
+        isinstance(part, x.EndPiece | x.Pips | x.Renumbered) or (isinstance(part, x.Showing) and part.pending)
+        for part in x.walk(rules.opening.rank)
+    ):
+        message = (
+            "this ranking speaks of more than the dice. It is worked out for White at the start, whoever "
+            "has thrown. Rank a throw-off by what the dice show."
+        )
+        yield rules.opening.rule, message
 
 
 def _stranded(rules: Rules) -> Found:

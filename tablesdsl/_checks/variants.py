@@ -19,8 +19,8 @@ from tablesdsl._reference import Turns, starts
 from tablesdsl._resolve import (
     Variant,
     governing_readings,
-    hidden_readings,
     missed_edits,
+    misused_readings,
     undefined_names,
     unused_names,
 )
@@ -104,7 +104,7 @@ def check_ruleset(
         return report
     doubts = _try_examples(ruleset, report)
     report.has_all_faults = True
-    lints += [(unused_names(scope, space), ""), (hidden_readings(scope), ""), (doubts, "")]
+    lints += [(unused_names(scope, space), ""), (misused_readings(scope), ""), (doubts, "")]
     for found, context in lints:
         progress(report)
         try:

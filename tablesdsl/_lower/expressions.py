@@ -131,23 +131,21 @@ def loop_range(
 
 def _name(node: Node, env: Environment, view: Environment) -> x.Value:
     """Arguments are read in `env`; the name itself from the side of `view`."""
-    name = node.parts[0]
+    name, arguments = node.parts[0], node.parts[1] if len(node.parts) > 1 else None
     definition = env.scope.definitions.get(name.text)
     if name.text in env.bindings:
         if view is not env:
             raise RulesetError(f"'{name.text}' is a given value, so it cannot be the opponent's.", node.span)
-        _refuse_arguments(node)
+        bind(name.text, None, [x.TRUE for _ in parts_of(arguments)], node.span)
         env.context.write_out(env.bindings[name.text], node.span)
         return env.bindings[name.text]
     if definition is None:
-        amount = reading_as_number(name, env)
-        _refuse_arguments(node)
-        return amount
+        return reading_as_number(name, env)
+    given = [lower(argument, env) for argument in parts_of(arguments)]
     if definition.kind == "counter":
-        _refuse_arguments(node)
+        bind(name.text, None, given, node.span)
         held = counter(definition)
         return x.CounterValue(held, view.side(x.Side.OWN) if held.lifetime == "player" else x.Side.BOTH)
-    given = [lower(argument, env) for argument in _arguments(node)]
     if name.text in env.defining:
         raise RulesetError(f"'{name.text}' is defined in terms of itself.", name.span)
     _, parameters, wording, body = definition.parts
@@ -164,15 +162,6 @@ def _name(node: Node, env: Environment, view: Environment) -> x.Value:
     return x.Named(value, name.text, text_of(wording), tuple(bindings.items()), view.for_opponent)
 
 
-def _arguments(named: Node) -> tuple[Node, ...]:
-    return parts_of(named.parts[1]) if len(named.parts) > 1 else ()
-
-
-def _refuse_arguments(named: Node) -> None:
-    """Only a definition takes values in brackets."""
-    bind(named.parts[0].text, None, [x.TRUE for _ in _arguments(named)], named.span)
-
-
 def _negated(word_not: Node | None, condition: x.Expr) -> x.Expr:
     return values.negation(condition) if word_not else condition
 
@@ -184,7 +173,6 @@ def _is_value(subject: Node, value: Word, env: Environment) -> x.Expr:
         is_other = name.text in env.bindings or name.text in env.scope.definitions
         if name.text not in env.bindings and (name.text in env.scope.readings or not is_other):
             env.context.consult(variant.reading(env.scope, name))
-            _refuse_arguments(subject)
             return x.Truth(variant.has_value(env.scope, name, value))
     if value.text.isdecimal():
         return values.compare("=", lower(subject, env), x.Number(int_literal(value)), subject.span)

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from tablesdsl import _limits
 from tablesdsl._errors import RulesetError, Span, combine_errors
 from tablesdsl._ir import Board, SecondPass, SlotPlace, clauses as c, expressions as x
-from tablesdsl._lower.clauses import POSITION, check_subjects
 from tablesdsl._lower.environment import Environment, int_literal
 from tablesdsl._lower.expressions import number, where
 from tablesdsl._lower.values import constant
@@ -291,10 +290,10 @@ def _throw_off(entry: ResolvedRule, env: Environment) -> c.Opening:
     play, rank_node = entry.node.parts
     dice = env.context.dice
     rank = number(rank_node, env) if rank_node else None
-    for part in x.walk(rank):
-        if _is_of_play(part):
+    for part in x.walk(rank) if rank else ():
+        is_of_play = isinstance(part, x.Pieces | x.CounterValue | x.CanPlay | x.MoveIs | x.DieIs)
+        if is_of_play or (isinstance(part, x.Fact) and part.known not in x.THROW_FACTS):
             raise RulesetError("a throw-off can be ranked only by what the dice show.", rank_node.span)
-    check_subjects(rank, POSITION, rank_node)
     if len(set(dice.faces)) < 2:
         raise RulesetError("these dice always fall alike, so no throw is ever higher.", entry.node.span)
     if play and play.kind == "both_dice":
@@ -303,13 +302,3 @@ def _throw_off(entry: ResolvedRule, env: Environment) -> c.Opening:
             raise RulesetError(message, entry.node.span)
         return c.Opening(entry.name, None, "both dice")
     return c.Opening(entry.name, None, "that throw" if play else "fresh", rank)
-
-
-def _is_of_play(part: object) -> bool:
-    """Whether it depends on more than the dice: on the position, the move, or the player's route."""
-    if isinstance(part, x.Fact):
-        return part.known not in x.THROW_FACTS
-    if isinstance(part, x.Showing):
-        return part.pending
-    of_position = x.Pieces | x.EndPiece | x.Pips | x.CounterValue | x.CanPlay
-    return isinstance(part, of_position | x.MoveIs | x.DieIs | x.Renumbered)

@@ -29,8 +29,8 @@ from .mentions import (
 from .names import (
     free_names as free_names,
     governing_readings as governing_readings,
-    hidden_readings as hidden_readings,
     missed_edits as missed_edits,
+    misused_readings as misused_readings,
     parameters_of as parameters_of,
     undefined_names as undefined_names,
     unused_names as unused_names,

@@ -85,8 +85,8 @@ def undefined_names(scope: Scope, space: Space) -> Iterator[RulesetError]:
                 yield RulesetError(f"'{name.text}' has not been defined.{near}", name.span)
 
 
-def hidden_readings(scope: Scope) -> Iterator[RulesetError]:
-    """In a condition, `men` counts the pieces, even where a reading has that name."""
+def misused_readings(scope: Scope) -> Iterator[RulesetError]:
+    """A condition takes `men` for the pieces, even if a reading has that name, and `n (die + 1)` for `n`."""
     for node in (node for statement in scope.document.statements for node in statement.walk()):
         if node.kind == "count" and (name := folded(node.span.text)) in scope.readings:
             yield RulesetError(
@@ -94,6 +94,14 @@ def hidden_readings(scope: Scope) -> Iterator[RulesetError]:
                 "Write 'own pieces' for those of one side, or give the reading another name.",
                 node.span,
             )
+        elif node.kind in ("name", "opponents_name") and node.parts[1]:
+            name = node.parts[0].text
+            if name in scope.readings and name not in scope.definitions:
+                yield RulesetError(
+                    f"'{name}' is a reading, so what follows it in brackets is left out. "
+                    f"To multiply, write '{name} * (...)'.",
+                    node.span,
+                )
 
 
 def unused_names(scope: Scope, space: Space) -> Iterator[RulesetError]:

@@ -14,22 +14,7 @@ def example(steps):
     return f'example "x" {{ {steps} }}'
 
 
-def ranked(number):
-    return f"topic opening {{ higher throw begins playing that throw ranked by ^({number}) }}"
-
-
 FAULTS = [
-    (ranked("highest die + own pieces"), "only by what the dice show"),
-    (ranked("highest die + pips to go"), "only by what the dice show"),
-    (ranked("highest die + the rearmost own piece"), "only by what the dice show"),
-    (ranked("highest die + numbers left showing 6"), "only by what the dice show"),
-    (ranked("step at point (highest die)"), "only by what the dice show"),
-    (ranked("sum of a in 1..9999: sum of b in 1..9999: highest die"), "Use shorter ranges"),
-    (
-        "reading n { option 2   option 3 } " + rule("forbid move when source > ^n (die + 1)"),
-        "takes no values",
-    ),
-    ("reading n { option a   option b } " + rule("forbid move when ^n(1) is a"), "takes no values"),
     ("^topik landing { }", "Did you mean 'topic'"),
     ("topic ^landings { }", "Did you mean 'landing'"),
     ("topic landing { use pin^", "the file ends too soon"),

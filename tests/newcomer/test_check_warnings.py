@@ -27,6 +27,12 @@ ODD = [
     ("counter ^spare", "no rule uses it"),
     ("rule ^five: forbid landing when own pieces on target > 4", "not in force"),
     ("topic ^endings { reading r { option a option b drop borne_off } }", "if r is b, the game has no ending"),
+    ("reading n { option 2 option 3 } topic movement { rule r: forbid move when die > ^n (die + 1) }", "write 'n * (...)'"),
+    ("reading n { option a option b } topic landing { rule r: forbid move when ^n(1) is b and source = 3 }", "is left out"),
+    *(
+        (f"topic opening {{ ^higher throw begins playing that throw ranked by (highest die + {more}) }}", "worked out for White")
+        for more in ("pips to go", "the rearmost own piece", "numbers left showing 6", "step at point 3 + step at point (lowest die)")
+    ),
 ]  # fmt: skip
 MEANT = [
     "region home = steps 13..24",
