@@ -73,7 +73,11 @@ def find_holes(
             )
         lenders = dict.fromkeys([*(donor for donor in donors if donor.lends(topic)), *([pin] if pin else [])])
         answers = _merged(fragment, topic, lenders)
-        pinned = (replace(answer, donors=(pin,)) for answer in answers if pin and pin in answer.donors)
+        pinned = (
+            replace(answer, rules=_offer(fragment, topic, pin), donors=(pin,))
+            for answer in answers
+            if pin and pin in answer.donors
+        )
         holes.append(Hole(topic, answers, tuple(pinned) or answers, pin))
     if unfilled := [hole.topic for hole in holes if not hole.answers]:
         raise TablesError(
@@ -85,11 +89,10 @@ def find_holes(
 
 
 def _merged(fragment: Fragment, topic: str, donors: Iterable[Donor]) -> tuple[Answer, ...]:
-    """The best supported first. What the fragment has already is no part of an answer."""
-    known = {rule.name for rule in fragment.contents.topic(topic)}
+    """The best supported first."""
     alike: dict[Hashable, dict[Donor, tuple[RuleContent, ...]]] = {}
     for donor in donors:
-        rules = tuple(rule for rule in donor.contents.topic(topic) if rule.name not in known)
+        rules = _offer(fragment, topic, donor)
         alike.setdefault(topic_content(rules), {})[donor] = rules
     works = [
         sorted({d.work for d, rules in group.items() if _has_a_say(d, topic, rules)})
@@ -101,6 +104,12 @@ def _merged(fragment: Fragment, topic: str, donors: Iterable[Donor]) -> tuple[An
         for group, voices in zip(alike.values(), works, strict=True)
     )
     return tuple(sorted(answers, key=lambda answer: (-len(answer.works), -len(answer.donors))))
+
+
+def _offer(fragment: Fragment, topic: str, donor: Donor) -> tuple[RuleContent, ...]:
+    """What the fragment has already is no part of an answer."""
+    known = {rule.name for rule in fragment.contents.topic(topic)}
+    return tuple(rule for rule in donor.contents.topic(topic) if rule.name not in known)
 
 
 def _has_a_say(donor: Donor, topic: str, rules: Sequence[RuleContent]) -> bool:

@@ -204,3 +204,10 @@ def test_a_donor_saved_with_a_txt_ending_is_not_left_out_in_silence(lost, donor,
     saved = donor("notepad")
     saved.rename(saved.with_name("notepad.tables.txt"))
     assert "save notepad as a .tables file" in " ".join(rebuild(lost("dice")).warnings)
+
+
+def test_a_pinned_rule_is_told_in_its_own_donors_words(lost, donor, rebuild):
+    donor("a", AGAIN)
+    donor("b", 'replace topic dice { rule more "Once more.": after each throw { throw again when doublet } }')
+    text = " ".join(str(rebuild(lost("dice"), pin={"dice": "b"})).split())
+    assert "Once more. [b]" in text and "No rule" not in text
