@@ -145,9 +145,11 @@ class Reconstruction(Result):
         paths = write_candidates(folder, fragment.name, {d.name: d.text for d in drafts})
         for path, candidate in zip(paths, self.candidates, strict=True):
             candidate.path, candidate.ruleset = str(path), tablesdsl.ruleset(path)
-            played = candidate.summary  # its verdicts must name the file in their commands
-            recipe = dataclasses.replace(played.recipe, spec=str(path))
-            candidate.summary = Summary(played.tally, recipe, candidate.ruleset, played.facts, played.probe)
+            # Its verdicts must name the file in their commands.
+            recipe = dataclasses.replace(candidate.summary.recipe, spec=str(path))
+            candidate.summary = dataclasses.replace(
+                candidate.summary, recipe=recipe, source=candidate.ruleset
+            )
         if self.problem.by_chance:
             self.doubts_path = doubts_path(folder, fragment.name)
             self.doubts_path.parent.mkdir(exist_ok=True)

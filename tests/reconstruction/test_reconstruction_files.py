@@ -105,3 +105,9 @@ def test_a_users_words_stay_words_in_the_report(lost, donor, rebuild, tmp_path):
     assert "&lt;script&gt;x" in page
     assert "<script>x" not in page
     assert "<b>$x" not in page
+
+
+def test_writing_the_candidates_keeps_what_is_known_of_their_learnt_players(lost, donor, rebuild, tmp_path):
+    donor("a", "topic equipment { 3 pieces }")
+    result = rebuild(lost("equipment"), agents="learnt+games=200", out=tmp_path / "out")
+    assert [player["games"] for player in result.to_dict()["candidates"][0]["play"]["players"]] == [200]
