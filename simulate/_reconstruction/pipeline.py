@@ -88,7 +88,8 @@ def reconstruct(
     )
     most_donors = _optional(max_donors, "the number of donors", 1)
     screen = Screen(run_options, Workers(jobs, store, scheduler), strict=weights is not None)
-    problem = prepare(ruleset, one_or_more(donors), limits, pin, cultural, weights)
+    sources = one_or_more(donors)
+    problem = prepare(ruleset, sources, limits, pin, cultural, weights)
     if out is not None:
         check_folder(out, problem.fragment.name, count, force, problem.by_chance)
 
@@ -103,7 +104,7 @@ def reconstruct(
         raise _nothing_left(stages, funnel, budget)
 
     options = {
-        "donors": [_named(source) for source in one_or_more(donors)],
+        "donors": [_named(source) for source in sources],
         **vars(limits),
         "max_donors": most_donors,
         "pin": {topic: _named(source) for topic, source in (pin or {}).items()},

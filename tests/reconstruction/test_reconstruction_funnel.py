@@ -211,3 +211,7 @@ def test_a_pinned_rule_is_told_in_its_own_donors_words(lost, donor, rebuild):
     donor("b", 'replace topic dice { rule more "Once more.": after each throw { throw again when doublet } }')
     text = " ".join(str(rebuild(lost("dice"), pin={"dice": "b"})).split())
     assert "Once more. [b]" in text and "No rule" not in text
+
+
+def test_donors_from_an_iterator_are_in_the_command_that_repeats_the_study(lost, rebuild):
+    assert "--donors nard" in str(report_of(rebuild(lost("dice"), donors=iter(["nard"]))))
