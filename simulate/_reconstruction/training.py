@@ -102,6 +102,8 @@ def gaps_between(game: KnownGame, donors: Sequence[Donor]) -> Floats:
 @lru_cache(maxsize=4)
 def fitted_to(donors: tuple[Donor, ...]) -> Fit:
     """A hidden topic is sought only among games of other sources, and never among the game's own variants."""
+    if not donors:  # as when every topic is pinned
+        return Fit(np.array(list(PRIOR.values())), 0)
     polls = [
         Poll(topic, donors, [donor.contents.topic(topic) if donor.lends(topic) else None for donor in donors])
         for topic in FITTED_TOPICS

@@ -215,3 +215,8 @@ def test_a_pinned_rule_is_told_in_its_own_donors_words(lost, donor, rebuild):
 
 def test_donors_from_an_iterator_are_in_the_command_that_repeats_the_study(lost, rebuild):
     assert "--donors nard" in str(report_of(rebuild(lost("dice"), donors=iter(["nard"]))))
+
+
+def test_pins_need_no_other_donor(lost, rebuild):
+    (candidate,) = rebuild(lost("dice"), donors=[], pin={"dice": "nard"}).candidates
+    assert (candidate.borrowed, candidate.chance) == ({"dice": "nard"}, 1)
