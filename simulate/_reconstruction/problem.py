@@ -87,7 +87,10 @@ def _pins(
             raise TablesError(f"{fragment.name} has no unknown topic '{asked}' to pin.{near}")
         donor = (by_name.get(source) if isinstance(source, str) else None) or named_donor(fragment, source)
         rival = by_name.setdefault(donor.name, donor)
-        pins[topic] = rival if path_of(rival.ruleset).resolve() == path_of(donor.ruleset).resolve() else donor
+        if path_of(rival.ruleset).resolve() == path_of(donor.ruleset).resolve():
+            donor = rival
+        if pins.setdefault(topic, donor) is not donor:
+            raise TablesError("a topic is pinned to two donors: keep one.")
     return pins
 
 

@@ -177,6 +177,7 @@ def test_without_place_or_date_the_scores_are_blank_and_the_user_is_told_what_to
         ({"exclude": "narrd"}, "Did you mean 'nard'"),
         ({"pin": {"routes": "nard"}}, "no unknown topic 'routes'"),
         ({"pin": {"dice": "tabal"}}, "Pin another"),
+        ({"pin": {"dice": "nard", "Dice": "fevga"}}, "pinned to two donors"),
         ({"pin": {"dice": "nard", "landing": "fevga"}, "max_donors": 1}, "Raise --max-donors"),
         ({"weights": {"temporl": 1}}, "Did you mean 'temporal'"),
         ({"weights": {"temporal": float("nan")}}, "must be a number"),
