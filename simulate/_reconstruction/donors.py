@@ -11,9 +11,10 @@ from simulate._reconstruction.content import RuleContents
 from simulate._reconstruction.fragment import Fragment, KnownGame
 from tablesdsl import Game, Ruleset
 from tablesdsl._dossier import dossier_of
+from tablesdsl._english import tidy
 from tablesdsl._errors import TablesError
 from tablesdsl._game import Loadable, file_of, label_of, library, open_with_readings, scope_of
-from tablesdsl._locations import cached_for_library
+from tablesdsl._locations import cached_for_library, shipped
 from tablesdsl._paths import user_path
 from tablesdsl._resolve import SUFFIX, Date
 from tablesdsl._syntax import files_in
@@ -116,8 +117,19 @@ def named_donor(fragment: Fragment, source: Loadable) -> Donor:
     if donor is None or donor.contents.is_rotation:
         reason = reason or "it is a rotation of other games, which can be named in its place"
         raise TablesError(f"{ruleset.name} cannot be a donor: {reason}.")
-    path_of(ruleset)
+    check_saved(donor)
     return donor
+
+
+def check_saved(game: KnownGame) -> None:
+    """A ruleset from a cell, or one read before an edit, may have other rules than its file."""
+    path = path_of(game.ruleset)
+    saved = RuleContents(open_with_readings(path)[0], game.readings)
+    if (saved.holes, saved.content) != (game.contents.holes, game.contents.content):
+        raise TablesError(
+            f"{path} has other rules than the {game.ruleset.name} that was given, and candidates have to"
+            " refer to that file. Save the ruleset, or read it again."
+        )
 
 
 def path_of(ruleset: Ruleset) -> Path:
@@ -126,7 +138,16 @@ def path_of(ruleset: Ruleset) -> Path:
     path = folder / Path(ruleset.path).name if folder else None
     if path is None or path.suffix != SUFFIX or not path.is_file():
         raise TablesError(f"save {ruleset.name} as a {SUFFIX} file first: candidates have to refer to it.")
+    if path.parent != shipped("rulesets"):  # the library's games go by name
+        check_quotable(path.as_posix(), path)
     return path
+
+
+def check_quotable(reference: str, path: Path) -> None:
+    if '"' in reference or reference != tidy(reference):
+        raise TablesError(
+            f"a ruleset cannot refer to {path}: rename it without quotation marks or double spaces."
+        )
 
 
 def _of_library(fragment: Fragment, family: str) -> list[Donor]:

@@ -8,13 +8,11 @@ from functools import lru_cache
 from pathlib import Path
 
 import tablesdsl
-from simulate._reconstruction.donors import Donor, path_of
+from simulate._reconstruction.donors import Donor, check_quotable, path_of
 from simulate._reconstruction.files import candidate_name
 from simulate._reconstruction.fragment import Fragment
 from simulate._reconstruction.scores import Loan
 from tablesdsl import Ruleset
-from tablesdsl._english import tidy
-from tablesdsl._errors import TablesError
 from tablesdsl._locations import shipped
 from tablesdsl._resolve import SUFFIX
 
@@ -105,10 +103,7 @@ def _reference(path: Path, folder: Path | None) -> str:
     except ValueError:  # another drive
         way = path
     reference = way.as_posix()
-    if '"' in reference or reference != tidy(reference):
-        raise TablesError(
-            f"a ruleset cannot refer to {path}: rename it without quotation marks or double spaces."
-        )
+    check_quotable(reference, path)
     return reference if path.stem.casefold() == "standard" else reference.removesuffix(SUFFIX)
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 from simulate._reconstruction.answers import find_holes
-from simulate._reconstruction.donors import LIBRARY, gather, path_of
+from simulate._reconstruction.donors import LIBRARY, check_saved, gather
 from simulate._reconstruction.fragment import Fragment, open_fragment
 from simulate._reconstruction.limits import without
 from simulate._reconstruction.prediction import Predictor
@@ -52,7 +52,7 @@ def predict(
 def _saved(fragment: Fragment) -> Iterator[Fragment]:
     """Answers are tried in a file that extends the fragment, so one that is only text needs a file."""
     if file_of(fragment.ruleset).folder is not None:
-        path_of(fragment.ruleset)
+        check_saved(fragment)
         yield fragment
         return
     with tempfile.TemporaryDirectory() as folder:

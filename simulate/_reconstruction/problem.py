@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from simulate._reconstruction.answers import Hole, find_holes
 from simulate._reconstruction.cultural import Figures, cultural_figures, name_key
-from simulate._reconstruction.donors import Donor, gather, named_donor, path_of
+from simulate._reconstruction.donors import Donor, check_saved, gather, named_donor, path_of
 from simulate._reconstruction.fragment import Fragment, open_fragment, topics_text
 from simulate._reconstruction.limits import GIVE_A_DATE, GIVE_A_PLACE, Limits, without
 from simulate._reconstruction.prediction import Predictor
@@ -46,7 +46,7 @@ def prepare(
     weights: Mapping[str, float] | None,
 ) -> Problem:
     fragment = open_fragment(source)
-    path_of(fragment.ruleset)
+    check_saved(fragment)
     wanted = checked_weights(weights)
     offered, warnings = gather(fragment, sources)
     games = [*names(), *(donor.ruleset.name for donor in offered)]

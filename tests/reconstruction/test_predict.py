@@ -117,3 +117,19 @@ def test_the_gradient_is_that_of_the_loss():
     vote = Vote(terms, np.ones((4, 6), bool), answers, draw.normal(size=(4, 3)), draw.normal(size=4))
     truth, weights = np.arange(4), np.array(list(PRIOR.values()))
     assert check_grad(lambda w: vote.loss(w, truth)[0], lambda w: vote.loss(w, truth)[1], weights) < 1e-5
+
+
+def test_a_fragment_that_no_file_can_name_is_refused_and_not_given_a_certain_new_rule(lost, write):
+    fragment = write("two  spaces/lost.tables", lost("dice").read_text(encoding="utf-8"))
+    with pytest.raises(TablesError, match="double spaces"):
+        simulate.predict(fragment, "nard")
+
+
+@pytest.mark.parametrize("study", [simulate.predict, simulate.reconstruct])
+def test_a_ruleset_whose_file_has_other_rules_is_refused(study, lost, donor):
+    fragment, lender = tablesdsl.ruleset(lost("dice")), tablesdsl.ruleset(donor("a", FOUR))
+    edited = lost("dice", more="topic equipment { 5 pieces }")
+    donor("a", AGAIN)
+    for name, ruleset, donors in (("lost", fragment, "nard"), ("a", edited, lender)):
+        with pytest.raises(TablesError, match=f"other rules than the {name} that was given"):
+            study(ruleset, donors=donors)
