@@ -43,7 +43,9 @@ def carried_over(match: InteractiveGame, game: Game) -> InteractiveGame:
             raise TablesError(
                 f"this position cannot arise under that reading: {error} Choose it in a new game."
             ) from None
-    carried = InteractiveGame(game, match.seats, match.seed, match.first, start, match.own_dice)
+    # Its turns are counted afresh, so with the same seed the throws so far would come again.
+    seed = match.seed + began
+    carried = InteractiveGame(game, match.seats, seed, match.first, start, match.own_dice)
     for step in (entry.step for entry in match.history[began:]):
         try:
             carried.take(Step(step.dice, step.moves))

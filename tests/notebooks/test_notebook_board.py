@@ -211,6 +211,17 @@ def test_a_reading_that_blocks_the_throw_stays_on_that_throw():
     assert board.view.lists[0] == ("1 newly legal", ["10/12*"])
 
 
+def test_a_change_of_reading_does_not_bring_the_same_throws_again():
+    board, throws = opened("emperador", seed=1), []
+    for value in ("anywhere", "after_middle") * 4:
+        turns = board.mode.match.turns
+        while board.mode.match.turns == turns:
+            board.act("type", str(board.mode.match.game.moves(board.mode.position)[0]))
+        throws.append(board.mode.position.dice)
+        board.act("reading doubling", value)
+    assert len(set(throws)) > 4
+
+
 def example_of(board):
     return board.view.panel[-1].value
 
