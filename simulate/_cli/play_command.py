@@ -49,8 +49,7 @@ def execute(args: argparse.Namespace) -> int:
     else:
         if given := [name for name in _OF_A_NEW_GAME if getattr(args, name) is not None]:
             args.refuse(f"a saved game has its own {listing(given)}")
-        match = resume(args.resume, warn)
-        match.seat(seats_of(args.agents) if args.agents else match.players)
+        match = resume(args.resume, warn, players=seats_of(args.agents) if args.agents else None)
     match.own_dice |= args.own_dice
     match.numbering = args.numbering or match.numbering
     file = SaveFile(match, args.save, args.resume)

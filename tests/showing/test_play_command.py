@@ -219,6 +219,14 @@ def test_a_faulty_file_is_refused_and_left_alone(command, play, tmp_path, change
     assert file.read_text(encoding="utf-8") == text
 
 
+def test_a_game_whose_player_is_gone_is_taken_up_with_another(command, play, tmp_path):
+    file = tmp_path / play("backgammon")[0]["saved"]
+    saved = json.loads(file.read_text(encoding="utf-8")) | {"agents": ["human", "gone.player"]}
+    file.write_text(json.dumps(saved), encoding="utf-8")
+    status, printed, _ = command("play", "--resume", file, "--agents", "human", "--json")
+    assert status == 0 and json.loads(printed)["agents"] == ["human", "human"]
+
+
 def test_a_file_cut_short_is_called_damaged(command, play, tmp_path):
     file = tmp_path / play("backgammon")[0]["saved"]
     file.write_bytes(file.read_bytes()[:60])
