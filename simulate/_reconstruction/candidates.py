@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from simulate._reconstruction import faults
 from simulate._reconstruction.donors import Donor, library_donor, library_rulesets
 from simulate._reconstruction.fragment import Fragment
 from simulate._reconstruction.ranking import Standing
@@ -15,7 +14,7 @@ from simulate._reconstruction.screening import Screen
 from simulate._reconstruction.similarity import Similarity, measure
 from simulate._stats import UNKNOWN, Estimate, Summary
 from simulate._studies import row_of
-from tablesdsl import Game, Ruleset
+from tablesdsl import Ruleset
 from tablesdsl._document import EqualByContent
 from tablesdsl._dossier import ClaimVerdict, dossier_of
 from tablesdsl._game import rules_of
@@ -156,30 +155,23 @@ class PublishedReconstruction(ScoredRuleset):
         return super()._to_dict() | {"published": self.ruleset.published, "fault": self.fault}
 
 
-def claims_of(fragment: Fragment, games: Sequence[Game], screen: Screen) -> list[Sequence[ClaimVerdict]]:
-    return screen.claims(games) if fragment.dossier else [() for _ in games]
-
-
 def earlier_reconstructions(
     fragment: Fragment, cultural: Mapping[str, float], screen: Screen
 ) -> list[PublishedReconstruction]:
     """Those that cite the fragment's dossier, put to the same tests and scored by the same formulas."""
     shelf = {ruleset.name: ruleset for ruleset in library_rulesets()}
     games = [ruleset.game() for ruleset in shelf.values() if _reconstructs(ruleset, fragment)]
-    results = zip(
-        games, screen.playable(games), screen.figures(games), claims_of(fragment, games, screen), strict=True
-    )
+    faults = {index: reason for index, (_, reason) in screen.sift(games)[1].items()}
+    results = zip(games, screen.figures(games), screen.claims(games), strict=True)
     found = []
-    for game, screened, summary, claims in results:
+    for index, (game, summary, claims) in enumerate(results):
         loans = dict.fromkeys((rule.topic, rule.provenance.donor) for rule in rules_of(game).rules)
         donors = [library_donor(shelf[name]) for _, name in loans if name in shelf]
         near = {donor: measure(fragment, donor, cultural) for donor in dict.fromkeys(donors)}
         lent = [(donor, near[donor]) for donor in donors]
         scores = donor_scores([nearness for _, nearness in lent])
         scores["parsimony"] = parsimony(len(near), len(fragment.holes)) if donors else None
-        fault = faults.unmet_claim(fragment, game) or faults.why_incompatible(fragment, game, screen.strict)
-        fault = fault or (screened if isinstance(screened, str) else None)
-        found.append(PublishedReconstruction(game.ruleset, scores, summary, lent, claims, fault))
+        found.append(PublishedReconstruction(game.ruleset, scores, summary, lent, claims, faults.get(index)))
     return found
 
 

@@ -11,12 +11,9 @@ from simulate._reconstruction import faults
 from simulate._reconstruction.answers import Hole
 from simulate._reconstruction.content import game_content
 from simulate._reconstruction.drafts import Drafter
-from simulate._reconstruction.fragment import Fragment
 from simulate._reconstruction.screening import Screen, play_signature
 from simulate._reconstruction.search import Combination, CombinationSearch
-from simulate._stats import Summary
 from tablesdsl import Game
-from tablesdsl._dossier import FAILS, PlayTest
 from tablesdsl._errors import TablesError
 from tablesdsl._game import rules_of
 
@@ -60,18 +57,15 @@ class Survivor:
 class Funnel:
     """The series of tests that combinations go through, with the count of those that each drops."""
 
-    def __init__(self, fragment: Fragment, holes: Sequence[Hole], screen: Screen, fair: float | None) -> None:
+    def __init__(self, holes: Sequence[Hole], screen: Screen) -> None:
         self.survivors: list[Survivor] = []
         self.examined = 0
         self.space = math.prod(len(hole.choices) for hole in holes)
-        self._fragment, self._holes, self._screen, self._fair = fragment, holes, screen, fair
-        self._drafter = Drafter(fragment)
+        self._holes, self._screen = holes, screen
+        self._drafter = Drafter(screen.fragment)
         self._seen: set[Hashable] = set()
-        claims = fragment.dossier.claims.values() if fragment.dossier else ()
-        self._asks_play = any(isinstance(test, PlayTest) for claim in claims for test in claim.tests)
-        tests = ["compile", "distinct", "claims", "playable"]
-        tests += ["fair"] * (fair is not None) + ["play_claims"] * self._asks_play
-        self._lost: dict[str, Counter[str]] = {name: Counter() for name in tests}
+        stages = ["compile", "distinct", *(stage for stage, _ in screen.tests())]
+        self._lost: dict[str, Counter[str]] = {stage: Counter() for stage in stages}
         self._left_out = "beyond the budget"
 
     def run(self, search: CombinationSearch, budget: int, advance: Callable[[int], object]) -> None:
@@ -81,8 +75,7 @@ class Funnel:
                 self._left_out = "not reached with so few donors"
                 break
             self.examined += len(batch)
-            games = {combination: game for combination in batch if (game := self._unplayed(combination))}
-            for survivor in self._played(games):
+            for survivor in self._tested(batch):
                 self.survivors.append(survivor)
                 if survivor.finishes:
                     search.found(survivor.combination)
@@ -104,44 +97,27 @@ class Funnel:
             stages.append(Stage(name, whole, dict((+lost).most_common())))
         return stages
 
-    def _unplayed(self, combination: Combination) -> Game | None:
-        """The game, if it passes the tests that need no play."""
+    def _tested(self, batch: Sequence[Combination]) -> list[Survivor]:
+        games = {combination: game for combination in batch if (game := self._new_game(combination))}
+        passed, failures = self._screen.sift(list(games.values()))
+        for stage, reason in failures.values():
+            self._lost[stage][reason] += 1
+        combinations = list(games)
+        return [
+            Survivor(combinations[index], play_signature(summary), not faults.unfinished(summary))
+            for index, summary in passed.items()
+        ]
+
+    def _new_game(self, combination: Combination) -> Game | None:
+        """The game, if it compiles and has not been met before."""
         try:
             game = self._drafter.ruleset(combination.loans).game()
         except TablesError as error:
             self._lost["compile"][faults.cause_of(error)] += 1
             return None
         content = game_content(rules_of(game))
-        is_new = content not in self._seen
+        if content in self._seen:
+            self._lost["distinct"]["the rules of an earlier candidate"] += 1
+            return None
         self._seen.add(content)
-        passes = (
-            self._passes("distinct", None if is_new else "the rules of an earlier candidate")
-            and self._passes("claims", faults.unmet_claim(self._fragment, game))
-            and self._passes("playable", faults.why_incompatible(self._fragment, game, self._screen.strict))
-        )
-        return game if passes else None
-
-    def _played(self, games: dict[Combination, Game]) -> list[Survivor]:
-        results = dict(zip(games, self._screen.playable(list(games.values())), strict=True))
-        self._lost["playable"].update(result for result in results.values() if isinstance(result, str))
-        alive = [
-            Survivor(key, play_signature(found), not faults.unfinished(found))
-            for key, found in results.items()
-            if isinstance(found, Summary)
-        ]
-        if self._fair is not None:
-            reasons = self._screen.lopsided([games[one.combination] for one in alive], self._fair)
-            alive = [one for one, reason in zip(alive, reasons, strict=True) if self._passes("fair", reason)]
-        if self._asks_play:
-            heard = self._screen.claims([games[one.combination] for one in alive])
-            reasons = [
-                next((f"it fails claim {v.claim.id}" for v in verdicts if v.verdict == FAILS), None)
-                for verdicts in heard
-            ]
-            alive = [one for one, why in zip(alive, reasons, strict=True) if self._passes("play_claims", why)]
-        return alive
-
-    def _passes(self, stage: str, reason: str | None) -> bool:
-        if reason:
-            self._lost[stage][reason] += 1
-        return not reason
+        return game

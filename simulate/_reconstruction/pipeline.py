@@ -10,7 +10,7 @@ from simulate._defaults import BUDGET, CANDIDATES, GAMES, SEED, TURN_LIMIT
 from simulate._engine import AgentPair, RunOptions, checked_int
 from simulate._progress import progress_bar
 from simulate._reconstruction import ranking
-from simulate._reconstruction.candidates import Candidate, claims_of, earlier_reconstructions
+from simulate._reconstruction.candidates import Candidate, earlier_reconstructions
 from simulate._reconstruction.content import game_content
 from simulate._reconstruction.cultural import Figures
 from simulate._reconstruction.donors import LIBRARY
@@ -87,13 +87,14 @@ def reconstruct(
         _optional(nearest, "the number of nearest donors", 1),
     )
     most_donors = _optional(max_donors, "the number of donors", 1)
-    screen = Screen(run_options, Workers(jobs, store, scheduler), strict=weights is not None)
+    workers = Workers(jobs, store, scheduler)
     sources = one_or_more(donors)
     problem = prepare(ruleset, sources, limits, pin, cultural, weights)
     if out is not None:
         check_folder(out, problem.fragment.name, count, force, problem.by_chance)
 
-    funnel = Funnel(problem.fragment, problem.holes, screen, max_share)
+    screen = Screen(problem.fragment, run_options, workers, not problem.by_chance, max_share)
+    funnel = Funnel(problem.holes, screen)
     predictor = problem.predictor if problem.by_chance else None
     search = CombinationSearch(problem.holes, problem.scorer, most_donors, predictor)
     with progress_bar(progress, min(budget, funnel.space), "candidates") as bar:
@@ -144,14 +145,14 @@ def _call(problem: Problem, screen: Screen, options: Mapping[str, Any]) -> Study
 def _candidates(
     problem: Problem, chosen: Sequence[Survivor], survivors: Sequence[Survivor], screen: Screen
 ) -> list[Candidate]:
-    fragment, scorer, drafter = problem.fragment, problem.scorer, Drafter(problem.fragment)
+    scorer, drafter = problem.scorer, Drafter(problem.fragment)
     games = [drafter.finished(one.combination.loans, place).game() for place, one in enumerate(chosen, 1)]
     attested = [(donor.name, game_content(rules_of(donor.game))) for donor in scorer.nearness if donor.game]
     found = zip(
         (one.combination for one in chosen),
         games,
         screen.figures(games),
-        claims_of(fragment, games, screen),
+        screen.claims(games),
         ranking.standings(chosen, survivors, scorer),
         strict=True,
     )

@@ -82,6 +82,14 @@ def test_the_published_ten_are_put_to_the_same_tests(tavlej):
     assert 280 <= eighth["years"] <= 289
 
 
+def test_a_limit_on_the_share_of_wins_binds_the_published_ten_too():
+    result = simulate.reconstruct("tavlej", donors="irish", budget=1, games=1_000, max_share=0.55)
+    shares = result.earlier.set_index("ruleset")[["white_share", "first_share"]]
+    lopsided = (shares - 0.5).abs().max(axis=1) > 0.1
+    assert result.earlier.set_index("ruleset")["fault"][lopsided].notna().all()
+    assert result.earlier["fault"].str.contains("takes over 55% of the wins").any()
+
+
 def test_the_same_seed_gives_the_same_result_on_any_number_of_threads():
     one, three = (
         simulate.reconstruct(
