@@ -10,25 +10,27 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 import tablesdsl
-from simulate._board.cited import game_of_run
 from simulate._board.playing import Playing
 from simulate._board.replaying import Replaying
 from simulate._board.session import BoardSession
 from simulate._board.view import Mode
-from simulate._engine import AgentPair, OneAgent, checked_seed
+from simulate._engine import AgentPair, LearntAgent, OneAgent, checked_seed, one_agent
 from simulate._extras import require_notebooks_extra
 from simulate._play import HUMAN, InteractiveGame, SaveFile, resume, seats_of
-from simulate._runs import GameRecord
+from simulate._runs import GameRecord, replay
+from simulate._stats import Summary
 from tablesdsl import Game, Position, Ruleset, TablesError
 from tablesdsl._english import sentence
-from tablesdsl._game import Loadable, game_of
+from tablesdsl._game import Loadable, game_of, rules_of
 from tablesdsl._paths import user_path
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from simulate._board.widget import BoardWidget
-    from simulate._stats import Summary, Verdict
+    from simulate._stats import Verdict
+
+_INSTEAD = "Give simulate.replay the run's ruleset, agents and seed."
 
 
 def board(
@@ -53,7 +55,7 @@ def board(
         if game is not None:
             raise TablesError("'game' picks one game of a run: give it with the run's table or summary.")
     elif hasattr(source, "columns") or hasattr(source, "recipe"):
-        source = game_of_run(source, 0 if game is None else game)
+        source = _game_of_run(source, 0 if game is None else game)
     else:
         kind = type(source).__name__
         raise TablesError(
@@ -121,7 +123,7 @@ def display_verdict(verdict: Verdict) -> None:
     record = None
     if (run := vars(verdict).get("judged")) and verdict.has_example:
         with suppress(TablesError):
-            record = game_of_run(run, verdict.game)
+            record = _game_of_run(run, verdict.game)
     if record:
         display_record(record, f"{verdict.title}: {verdict.reason}")
     else:
@@ -130,3 +132,40 @@ def display_verdict(verdict: Verdict) -> None:
 
 def _ipython() -> Any:
     return import_module("IPython.display")  # only IPython asks for a display, so it is there
+
+
+def _game_of_run(run: pd.DataFrame | Summary, number: int) -> GameRecord:
+    """One game played again. It is refused unless the rules and the players are known to be the run's."""
+    from simulate._studies import summarise
+
+    summary = run if isinstance(run, Summary) else summarise(run)
+    recipe, game = summary.recipe, _variant(summary)
+    if recipe.matches:
+        raise TablesError("this is a run of matches, and only a single game can be replayed.")
+    _check_players(summary, game)
+    return replay(
+        game, number, agents=recipe.agents, seed=recipe.seed, first=recipe.first, turn_limit=recipe.turn_limit
+    )
+
+
+def _variant(summary: Summary) -> Game:
+    if summary.source and summary.facts:
+        chosen = summary.recipe.spec.rpartition(":")[2].split(",")
+        game = summary.source.game(dict(pair.split("=") for pair in chosen if "=" in pair))
+        if rules_of(game).fingerprint == summary.facts.fingerprint:
+            return game
+    raise TablesError(f"the rules of {summary.ruleset} are not at hand as they were in this run. {_INSTEAD}")
+
+
+def _check_players(summary: Summary, game: Game) -> None:
+    digests = {training["digest"] for training in summary.trainings}
+    for name in summary.agents:
+        try:
+            agent = one_agent(name)
+        except TablesError:
+            raise TablesError(f"the agent '{name}' is known here only by its name. {_INSTEAD}") from None
+        if isinstance(agent, LearntAgent):
+            from simulate._learning import player_for
+
+            if player_for(agent, game).digest not in digests:
+                raise TablesError(f"the player '{name}' is not the one that played this run. {_INSTEAD}")

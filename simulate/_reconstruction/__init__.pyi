@@ -11,7 +11,7 @@ from .donors import Donor as Donor
 from .faults import FINISHED as FINISHED
 from .fragment import Fragment as Fragment, topics_text as topics_text
 from .pipeline import reconstruct as reconstruct
-from .reasons import NEW_RULE as NEW_RULE, chance_text as chance_text
+from .predict import NEW_RULE as NEW_RULE, chance_text as chance_text
 from .result import Reconstruction as Reconstruction
 from .scores import OF_DONORS as OF_DONORS, SCORES as SCORES
 from .screening import CHOICE_GAMES as CHOICE_GAMES, SCREENING_GAMES as SCREENING_GAMES

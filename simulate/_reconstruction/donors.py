@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
@@ -13,12 +13,12 @@ from tablesdsl import Game, Ruleset
 from tablesdsl._dossier import dossier_of
 from tablesdsl._english import tidy
 from tablesdsl._errors import TablesError
-from tablesdsl._game import Loadable, file_of, label_of, library, open_with_readings, scope_of
+from tablesdsl._game import Loadable, file_of, label_of, library, names, open_with_readings, scope_of
 from tablesdsl._locations import cached_for_library, shipped
 from tablesdsl._paths import user_path
 from tablesdsl._resolve import SUFFIX, Date
-from tablesdsl._syntax import files_in
-from tablesdsl._text import listing
+from tablesdsl._syntax import files_in, loosely
+from tablesdsl._text import listing, suggestion
 
 LIBRARY = "library"
 
@@ -109,6 +109,19 @@ def gather(fragment: Fragment, sources: Iterable[Loadable]) -> tuple[list[Donor]
             f" it among the donors: {listing(_families(), 'or')}."
         )
     return [donors[name] for name in sorted(donors)], notes
+
+
+def without(donors: Sequence[Donor], excluded: Sequence[str]) -> list[Donor]:
+    """A game of the library may be excluded even if it is no donor, so that a whole source can be named."""
+    offered = sorted({donor.ruleset.name for donor in donors})
+    allowed, left_out = set(map(loosely, [*offered, *names()])), set(map(loosely, excluded))
+    for name in excluded:
+        if loosely(name) not in allowed:
+            raise TablesError(f"'{name}' is not among the donors, to be left out.{suggestion(name, offered)}")
+    kept = [donor for donor in donors if loosely(donor.ruleset.name) not in left_out]
+    if donors and not kept:
+        raise TablesError("no donor is left: all are excluded. Widen that limit, or name other donors.")
+    return kept
 
 
 def named_donor(fragment: Fragment, source: Loadable) -> Donor:

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 
 from simulate._reconstruction import faults
 from simulate._reconstruction.drafts import Drafter
+from simulate._reconstruction.predict import chance_text
 from simulate._reconstruction.prediction import Forecast, Predictor
-from simulate._reconstruction.reasons import chance_text
 from simulate._reconstruction.scores import Loan
 from tablesdsl._english import plain
 from tablesdsl._errors import TablesError

@@ -17,8 +17,7 @@ from simulate._reconstruction.donors import LIBRARY
 from simulate._reconstruction.drafts import Drafter
 from simulate._reconstruction.files import check_folder
 from simulate._reconstruction.funnel import Funnel, Stage, Survivor
-from simulate._reconstruction.limits import Limits
-from simulate._reconstruction.problem import Problem, prepare
+from simulate._reconstruction.problem import Limits, Problem, prepare
 from simulate._reconstruction.result import Reconstruction
 from simulate._reconstruction.screening import Screen
 from simulate._reconstruction.search import CombinationSearch

@@ -8,17 +8,60 @@ from dataclasses import dataclass
 
 from simulate._reconstruction.answers import Hole, find_holes
 from simulate._reconstruction.cultural import Figures, cultural_figures, name_key
-from simulate._reconstruction.donors import Donor, check_saved, gather, named_donor, path_of
+from simulate._reconstruction.donors import Donor, check_saved, gather, named_donor, path_of, without
 from simulate._reconstruction.fragment import Fragment, open_fragment, topics_text
-from simulate._reconstruction.limits import GIVE_A_DATE, GIVE_A_PLACE, Limits, without
+from simulate._reconstruction.predict import cautions
 from simulate._reconstruction.prediction import Predictor
-from simulate._reconstruction.reasons import cautions
 from simulate._reconstruction.scores import Scorer, checked_weights
-from simulate._reconstruction.similarity import measure
+from simulate._reconstruction.similarity import Similarity, measure
 from simulate._reconstruction.training import fitted_to
 from tablesdsl._errors import TablesError
 from tablesdsl._game import Loadable, names
 from tablesdsl._text import listing, suggestion
+
+_GIVE_A_PLACE = 'Add a line such as: place "Novgorod" at 58.52, 31.27'
+_GIVE_A_DATE = "Add a line such as: date c. 1500-1599"
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The user's limits on the donors. One whose place or date is unknown does not pass a limit on it."""
+
+    exclude: tuple[str, ...] = ()
+    within: int | None = None  # km
+    before: int | None = None
+    after: int | None = None
+    nearest: int | None = None
+
+    def apply(self, fragment: Fragment, measured: Mapping[Donor, Similarity]) -> dict[Donor, Similarity]:
+        if fragment.place is None and (self.within is not None or self.nearest is not None):
+            raise TablesError(
+                f"donors cannot be limited by distance: {fragment.name} has no place with coordinates."
+                f" {_GIVE_A_PLACE}"
+            )
+        kept = dict(measured)
+        for lacking, passing in self._tests(measured):
+            kept = {donor: near for donor, near in kept.items() if donor in passing}
+            if measured and not kept:
+                raise TablesError(f"no donor is left: {lacking}. Widen that limit, or name other donors.")
+        if self.nearest is None:
+            return kept
+        closest = sorted(kept, key=lambda donor: (kept[donor].km, kept[donor].years or 0))[: self.nearest]
+        return {donor: near for donor, near in kept.items() if donor in closest}
+
+    def _tests(self, measured: Mapping[Donor, Similarity]) -> Iterator[tuple[str, set[Donor]]]:
+        """For each limit, what to say if no donor is left, and the donors that pass."""
+        dates = {donor: donor.date for donor in measured if donor.date}
+        km = {donor: near.km for donor, near in measured.items() if near.km is not None}
+        if (year := self.before) is not None:
+            yield f"none is known before {year}", {d for d, date in dates.items() if date.first < year}
+        if (year := self.after) is not None:
+            later = {d for d, date in dates.items() if date.last is None or date.last > year}
+            yield f"none is known after {year}", later
+        if self.nearest is not None:
+            yield "none has a place with coordinates", set(km)
+        if self.within is not None:
+            yield f"none lies within {self.within:,} km", {d for d in km if km[d] <= self.within}
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,10 +139,10 @@ def _pins(
 
 def _blanks(fragment: Fragment, scorer: Scorer) -> Iterator[str]:
     if fragment.place is None:
-        yield f"{fragment.name} has no coordinates, so the geographical score is blank. {GIVE_A_PLACE}"
+        yield f"{fragment.name} has no coordinates, so the geographical score is blank. {_GIVE_A_PLACE}"
     elif unplaced := [donor.name for donor in scorer.nearness if donor.place is None]:
-        yield f"No place with coordinates is given for {listing(unplaced)}. {GIVE_A_PLACE}"
+        yield f"No place with coordinates is given for {listing(unplaced)}. {_GIVE_A_PLACE}"
     if fragment.date is None:
-        yield f"{fragment.name} has no date, so the temporal score is blank. {GIVE_A_DATE}"
+        yield f"{fragment.name} has no date, so the temporal score is blank. {_GIVE_A_DATE}"
     elif undated := [donor.name for donor in scorer.nearness if not (donor.date or donor.is_proposal)]:
-        yield f"No date is given for {listing(undated)}. {GIVE_A_DATE}"
+        yield f"No date is given for {listing(undated)}. {_GIVE_A_DATE}"

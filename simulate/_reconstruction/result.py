@@ -17,8 +17,8 @@ from simulate._reconstruction.doubts import doubts_text, likely_answers
 from simulate._reconstruction.drafts import Drafter
 from simulate._reconstruction.files import check_folder, doubts_path, write_candidates, write_sealed
 from simulate._reconstruction.funnel import Stage
+from simulate._reconstruction.predict import prediction_table
 from simulate._reconstruction.problem import Problem
-from simulate._reconstruction.reasons import prediction_table
 from simulate._reconstruction.scores import Loan, donor_scores
 from simulate._reconstruction.screening import Screen
 from simulate._stats import Result, Summary

@@ -5,8 +5,7 @@ import math
 
 import pytest
 
-from simulate._reconstruction.limits import Limits
-from simulate._reconstruction.problem import prepare
+from simulate._reconstruction.problem import Limits, prepare
 from simulate._reconstruction.scores import Loan
 from simulate._reconstruction.search import CombinationSearch
 from tablesdsl import TablesError
