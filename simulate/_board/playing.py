@@ -11,8 +11,6 @@ from simulate._board.view import Control, Mode, Picture, View, route_words, titl
 from simulate._engine import KINDS, LEARNT
 from simulate._play import (
     HUMAN,
-    Blocked,
-    IllegalMoveExplainer,
     InteractiveGame,
     Numbering,
     SaveFile,
@@ -46,7 +44,7 @@ class Playing:
         self._file, self._back = file, back
         self._earlier: list[InteractiveGame] = []  # the games that this one replaced, which undo returns to
         self._panel = ""
-        self._notice, self._is_refusal = list(notice), False
+        self._notice = list(notice)
         self._hinted: tuple[Move, ...] = ()
         self._plays_before: LegalPlays | None = None  # under the reading that was just given up
         self._is_paused = False
@@ -59,18 +57,14 @@ class Playing:
 
     def act(self, action: str, value: str) -> Mode:
         if action in ("click", "drag", "drop", "panel"):
-            self._notice, self._is_refusal = [], False
+            self._notice = []
         elif action != "go on":
             self._forget()
-        try:
-            if action == "set up":
-                return SettingUp(self.match.position, self._new_game, lambda: self)
-            if action == "back" and self._back:
-                return self._back
-            self._do(action, value)
-        except Blocked as blocked:
-            self._notice = list(self._explainer.to(blocked, Numbering(self.match.position)))
-            self._is_refusal = True
+        if action == "set up":
+            return SettingUp(self.match.position, self._new_game, self)
+        if action == "back" and self._back:
+            return self._back
+        self._do(action, value)
         return self
 
     def view(self) -> View:
@@ -88,7 +82,6 @@ class Playing:
             self._tools(),
             {"readings": reading_menus(match.game), "players": self._player_menus()}.get(self._panel, []),
             self._notice,
-            self._is_refusal,
             self._legal_plays().lists(self._plays_before) if is_listing else (),
             [step_words(match, index) for index in log],
             is_waiting=self._is_agents_choice and not self._is_paused,
@@ -223,12 +216,12 @@ class Playing:
         self._begin(match)
 
     def _begin(self, match: InteractiveGame) -> None:
-        self.match, self._explainer = match, IllegalMoveExplainer(match.game)
+        self.match = match
         self._selected: Selection | None = None
         self._plays: tuple[Position, LegalPlays] | None = None
 
     def _forget(self) -> None:
-        self._notice, self._is_refusal, self._is_paused = [], False, False
+        self._notice, self._is_paused = [], False
         self._hinted, self._plays_before = (), None
 
     # ---- Where the game stands
@@ -247,7 +240,7 @@ class Playing:
 
     def _selection(self) -> Selection:
         if self._selected is None or self._selected.position is not self.match.position:
-            self._selected = Selection(self.match.position, self._explainer)
+            self._selected = Selection(self.match.position)
         return self._selected
 
     def _open_selection(self) -> Selection:

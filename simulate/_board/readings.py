@@ -66,7 +66,7 @@ class LegalPlays:
 
     def __init__(self, match: InteractiveGame) -> None:
         position = match.position
-        self.label, self._plays, self._fault = match.game.label, dict[object, str](), ""
+        self._plays, self._fault = dict[object, str](), ""
         try:
             plays = match.game.plays(position) if position.pending else []
         except TablesError as error:  # there may be too many to list

@@ -6,10 +6,10 @@ from simulate._board.view import Control, Light, Place, spot_key
 from simulate._play import (
     Blocked,
     Hop,
-    IllegalMoveExplainer,
     MoveSequence,
     distinct_ways,
     has_piece,
+    is_forbidden,
     journeys,
     no_piece_words,
     spell,
@@ -21,8 +21,8 @@ from tablesdsl._game import game_of, state_of
 class Selection:
     """The piece that a person has picked up in one position, and the choices that are open there."""
 
-    def __init__(self, position: Position, explainer: IllegalMoveExplainer) -> None:
-        self.position, self._game, self._explainer = position, game_of(position), explainer
+    def __init__(self, position: Position) -> None:
+        self.position, self._game = position, game_of(position)
         self._side = state_of(position).mover
         self._legal = self._game.moves(position)
         self.drop()
@@ -65,7 +65,7 @@ class Selection:
         if source is not None:
             # A click on another own piece picks that up instead, unless a rule is what stops the move.
             hop = Hop(source, place)
-            if not is_own or place == "off" or self._explainer.forbids(self.position, hop):
+            if not is_own or place == "off" or is_forbidden(self.position, hop):
                 raise Blocked(hop, MoveSequence((), self.position))
         if not is_own:
             raise TablesError(f"{no_piece_words(self.position, place)}.")

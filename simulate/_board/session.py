@@ -7,6 +7,7 @@ import textwrap
 from typing import Any
 
 from simulate._board.view import Mode
+from simulate._play import Blocked, Numbering, why_refused
 from tablesdsl import TablesError
 from tablesdsl._diagrams import draw_text
 from tablesdsl._english import sentence
@@ -21,16 +22,18 @@ class BoardSession:
     def act(self, action: str, value: str = "") -> None:
         try:
             self.mode = self.mode.act(action, value)
+        except Blocked as blocked:
+            self.refuse(action, *why_refused(blocked, Numbering(self.mode.position)))
         except TablesError as error:
             self.refuse(action, sentence(str(error)))
         else:
             self.view = self.mode.view()
 
-    def refuse(self, action: str, reason: str) -> None:
+    def refuse(self, action: str, *lines: str) -> None:
         view = self.mode.view()
         # An agent that has failed is not asked again and again.
         is_waiting = view.is_waiting and action != "go on"
-        self.view = dataclasses.replace(view, notice=[reason], is_refusal=True, is_waiting=is_waiting)
+        self.view = dataclasses.replace(view, notice=list(lines), is_refusal=True, is_waiting=is_waiting)
 
     def to_dict(self) -> dict[str, Any]:
         view = self.view

@@ -45,9 +45,9 @@ class SettingUp:
         self,
         position: Position,
         play: Callable[[Game, Position, tuple[int, ...]], Mode],
-        cancel: Callable[[], Mode],
+        back: Mode,
     ) -> None:
-        self._game, self._play, self._cancel = game_of(position), play, cancel
+        self._game, self._play, self._back = game_of(position), play, back
         self._rules = rules = rules_of(self._game)
         self._pieces = _pieces_of(position)
         self._mover = COLOURS[state_of(position).thrower] if position.pending else position.mover
@@ -87,7 +87,7 @@ class SettingUp:
             case "play":
                 return self._play(self._game, self.position, self._dice)
             case "cancel":
-                return self._cancel()
+                return self._back
             case _ if action.startswith(_COUNTER):
                 self._set_counter(action.removeprefix(_COUNTER), value.strip())
             case _:

@@ -114,10 +114,10 @@ class View:
     tools: Sequence[Control] = ()
     panel: Sequence[Control] = ()
     notice: Sequence[str] = ()
-    is_refusal: bool = False
     lists: Sequence[tuple[str, Sequence[str]]] = ()  # each with its heading
     log: Sequence[str] = ()
     caption: str = ""  # what a still picture must say besides the status
+    is_refusal: bool = False  # whether the notice says why something was not done
     is_waiting: bool = False  # for an agent, which plays when the browser sends "go on"
 
 

@@ -1,9 +1,10 @@
 from .commentary import ending_words as ending_words, hint as hint, step_words as step_words
 from .dialogue import Dialogue as Dialogue
 from .illegal_moves import (
-    IllegalMoveExplainer as IllegalMoveExplainer,
     has_piece as has_piece,
+    is_forbidden as is_forbidden,
     no_piece_words as no_piece_words,
+    why_refused as why_refused,
 )
 from .match import HUMAN as HUMAN, InteractiveGame as InteractiveGame, Step as Step, seats_of as seats_of
 from .notation import (

@@ -10,7 +10,7 @@ from typing import TextIO
 
 import tablesdsl
 from simulate._play.commentary import ending_words, hint, play_words, step_words
-from simulate._play.illegal_moves import IllegalMoveExplainer
+from simulate._play.illegal_moves import why_refused
 from simulate._play.match import HUMAN, InteractiveGame, Step
 from simulate._play.notation import Blocked, Numbering, read_dice, read_hops, resolve, shortcut, spell
 from simulate._play.saving import SaveFile
@@ -44,7 +44,6 @@ class Dialogue:
 
     def __init__(self, match: InteractiveGame, file: SaveFile, out: TextIO) -> None:
         self._match, self._file, self._out = match, file, out
-        self._explainer = IllegalMoveExplainer(match.game)
         self._drawn: object = None
 
     def run(self) -> None:
@@ -102,7 +101,7 @@ class Dialogue:
         try:
             self._obey(line)
         except Blocked as blocked:
-            for answer in self._explainer.to(blocked, self._numbering):
+            for answer in why_refused(blocked, self._numbering):
                 self._say(answer)
         except TablesError as error:
             self._say(sentence(str(error)))

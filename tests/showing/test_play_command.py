@@ -4,7 +4,7 @@ import json
 import pytest
 
 import tablesdsl
-from simulate._play import Blocked, Hop, IllegalMoveExplainer, MoveSequence, Numbering
+from simulate._play import Blocked, Hop, MoveSequence, Numbering, why_refused
 
 TWO = ["--agents", "human", "--own-dice", "--first", "white"]
 
@@ -246,5 +246,5 @@ def test_a_piece_on_its_second_pass_is_not_said_to_be_missing():
         game.position({"white": {"13 again": 1, "off": 6}, "black": {"hand": 7}}), (1, 0, 0, 0)
     )
     blocked = Blocked(Hop(13, 9), MoveSequence((), position))
-    answer, *_ = IllegalMoveExplainer(game).to(blocked, Numbering(position))
+    answer, *_ = why_refused(blocked, Numbering(position))
     assert answer == "13/9 is not legal: it cannot be done with 1."
