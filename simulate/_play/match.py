@@ -36,6 +36,18 @@ def _tidied(name: str) -> str:
     return name.strip() if PLAYER_SUFFIX in name.casefold() else name.strip().casefold()
 
 
+def _ready(player: OneAgent, game: Game) -> OneAgent:
+    """An agent learns, or is refused, before the game begins."""
+    agent = one_agent(player)
+    if isinstance(agent, LearntAgent):
+        from simulate._learning import player_for
+
+        return player_for(agent, game)
+    if isinstance(agent, Agent):
+        agent.aims_in(rules_of(game))
+    return agent
+
+
 @dataclass(frozen=True)
 class Step:
     """A throw, or some moves. `typed` marks what a person entered, which is what undo takes back."""
@@ -85,15 +97,8 @@ class InteractiveGame:
 
     def seat(self, players: Sequence[OneAgent]) -> None:
         """White and Black, each `HUMAN` or an agent."""
-        agents = [None if player == HUMAN else one_agent(player) for player in players]
-        for agent in agents:
-            if isinstance(agent, Agent):
-                agent.aims_in(rules_of(self.game))
-            elif isinstance(agent, LearntAgent):
-                from simulate._learning import player_for
-
-                player_for(agent, self.game)  # it learns, or its file is refused, before the game begins
-        self.seats, self._agents = tuple(players), agents
+        self._agents = [None if player == HUMAN else _ready(player, self.game) for player in players]
+        self.seats = tuple(players)
         self.players = tuple(p if isinstance(p, str) else one_agent(p).name for p in players)
 
     @property
@@ -137,12 +142,10 @@ class InteractiveGame:
 
     def adviser(self) -> LearntPlayer | None:
         """The player that gives hints: a learnt one in this game, or else the variant's own, if cached."""
-        from simulate._learning import player_at_hand, player_for
+        from simulate._learning import LearntPlayer, player_at_hand
 
-        for agent in self._agents:
-            if isinstance(agent, LearntAgent):
-                return player_for(agent, self.game).at_depth(2)
-        player = player_at_hand(self.game)
+        learnt = [agent for agent in self._agents if isinstance(agent, LearntPlayer)]
+        player = learnt[0] if learnt else player_at_hand(self.game)
         return player and player.at_depth(2)
 
     def advice(self, agent: str | None = None) -> tuple[Move, ...]:
@@ -151,10 +154,6 @@ class InteractiveGame:
 
         seed = self._chance(f"choice {len(self.history)}").getrandbits(32)
         player = one_agent(agent or self._agents[COLOURS.index(self.position.decider)] or HUMAN)
-        if isinstance(player, LearntAgent):
-            from simulate._learning import player_for
-
-            player = player_for(player, self.game)
         return choose_play(player, self.game, self.position, seed).moves
 
     def take(self, step: Step) -> None:
