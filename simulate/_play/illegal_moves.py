@@ -22,9 +22,10 @@ _MOST_NUMBERS = 8  # with more to play, only single moves are explained
 def why_refused(blocked: Blocked, numbering: Numbering) -> Iterator[str]:
     """The lines of the answer."""
     hop, (made, position) = blocked.hop, blocked.way
+    game = game_of(position)
     bans: dict[str, dict[str, None]] = {}
     for move, rule in _refusals(position, hop):
-        if not _only_allows(game_of(position), rule):
+        if not _only_allows(game, rule):
             bans.setdefault(rule, {})[str(numbering.moves([move])[0])] = None
     typed = hop._replace(source=numbering.called(hop.source), target=numbering.called(hop.target))
     after = f"After {' '.join(map(str, numbering.moves(made)))}, " * bool(made)
@@ -32,12 +33,12 @@ def why_refused(blocked: Blocked, numbering: Numbering) -> Iterator[str]:
     for rule, moves in bans.items():
         is_direct = list(moves) == [str(typed._replace(hit=False))]
         yield f"{refused}:" if is_direct else f"{refused}, because of {listing(moves)} on the way:"
-        yield from _cited(game_of(position), rule)
+        yield from _cited(game, rule)
     if not bans:
         reason, *rules = _plainly(position, hop, numbering)
         yield f"{refused}: {reason}."
         for rule in rules:
-            yield from _cited(game_of(position), rule)
+            yield from _cited(game, rule)
     if made:
         yield "None of that was played."
 

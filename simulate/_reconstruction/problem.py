@@ -120,7 +120,7 @@ def _pins(
     if not isinstance(given, Mapping | None):
         raise TablesError(f"pin must be a table of topics and donors, not {given!r}.")
     by_name = {donor.name: donor for donor in offered}
-    pins = {}
+    pins: dict[str, Donor] = {}
     for asked, source in (given or {}).items():
         topic = re.sub(r"[ -]", "_", str(asked).strip().casefold())
         if topic not in fragment.holes:
