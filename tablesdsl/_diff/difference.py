@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import get_args
 
@@ -17,6 +18,7 @@ from tablesdsl._errors import TablesError
 from tablesdsl._game import (
     Game,
     Loadable,
+    Ruleset,
     engine_of,
     label_of,
     open_with_readings,
@@ -25,6 +27,7 @@ from tablesdsl._game import (
 )
 from tablesdsl._ir import Fact, Known, SetUpAgain, clauses as c
 from tablesdsl._lower import known_rules
+from tablesdsl._resolve import Variant
 from tablesdsl._text import listing
 
 _UNSHOWABLE = "which the play of one throw cannot show"
@@ -51,7 +54,7 @@ class Difference(Document):
 
     def __init__(self, a: Loadable, b: Loadable, seed: int, effort: int) -> None:
         rulesets, named = zip(*map(open_with_readings, (a, b)), strict=True)
-        variants = list(map(resolve_variant, rulesets, named))
+        variants, self._changes, self._subtitle = _first_that_differ(rulesets, named)
         are_namesakes = rulesets[0].name == rulesets[1].name and rulesets[0].path != rulesets[1].path
         self._labels = [
             label_of(ruleset, variant.choices) + f" ({ruleset.path})" * are_namesakes
@@ -59,7 +62,6 @@ class Difference(Document):
         ]
         titles = list(dict.fromkeys(ruleset.title for ruleset in rulesets))
         self._title = " against ".join(titles) if len(titles) > 1 else f"{titles[0]}: two variants"
-        self._changes = find_changes(*map(known_rules, variants))
         is_playable = not any(variant.holes or variant.root.document.is_library for variant in variants)
         self._games = list(map(Game, rulesets, variants)) if is_playable else []
         self._searched = Searched()
@@ -132,7 +134,7 @@ class Difference(Document):
         return " ".join(sentences)
 
     def _report(self) -> Report:
-        report = Report(self._title)
+        report = Report(self._title, self._subtitle)
         report.blocks += (
             Item(label, f"{letter}:") for letter, label in zip(LETTERS, self._labels, strict=True)
         )
@@ -147,6 +149,20 @@ class Difference(Document):
         if starts[:1] != starts[1:]:
             for letter, scene in zip(LETTERS, starts, strict=True):
                 yield board_diagram(scene, f"The start of {letter}.")
+
+
+def _first_that_differ(
+    rulesets: Sequence[Ruleset], named: Sequence[Mapping[str, str]]
+) -> tuple[list[Variant], list[Change], str]:
+    """The variants and their changes. Of rotations, the first games that differ, and words for that."""
+    for member in itertools.count():
+        variants = [resolve_variant(*pair, member) for pair in zip(rulesets, named, strict=True)]
+        known = list(map(known_rules, variants))
+        games = min(sum(len(each.games) for each in one.rules.all(c.SeriesRotation)) for one in known)
+        if (changes := find_changes(*known)) or member + 1 >= games:
+            break
+    which = f"This is game {member + 1} of the rotation, the first in which they differ."
+    return variants, changes, which if changes and games else ""
 
 
 def _change_section(change: Change) -> Section:

@@ -165,3 +165,10 @@ def test_the_command(command):
     assert "reached in random play" in text and "under B." in text and "responsible" in text
     assert command("diff", "emperador", "emperador:hit_piece=restarts")[1] == printed
     assert json.loads(command("diff", "emperador", "emperador", "--json")[1])["topics"] == []
+
+
+def test_rotations_that_differ_only_in_a_later_game():
+    found = tablesdsl.diff("tavli", tablesdsl.parse("extends tavli  topic landing { drop pin }"))
+    assert "game 2 of the rotation" in str(found)
+    assert [topic["topic"] for topic in found.to_dict()["topics"]] == ["landing"]
+    assert "no rule differs" in tablesdsl.diff("tavli", "tavli").to_dict()["why_none"]
