@@ -99,15 +99,17 @@ def lower_fact(entry: ResolvedRule, pieces: int, env: Environment) -> c.Clause:
 def _lent_route(setup: ResolvedRule, side: int, env: Environment) -> tuple[int, ...]:
     """The route in the game that a set-up is borrowed from; none if it is not borrowed."""
     variant, donor = env.context.variant, setup.scope
-    names_points = any(node.kind == "frame" and node.phrase == "points" for node in setup.node.walk())
+    names_points = any(
+        node.kind == "second_pass" or (node.kind == "frame" and node.phrase == "points")
+        for node in setup.node.walk()
+    )
     if donor is variant.root or not names_points:
         return ()
     shared = {name: variant.space.reading(donor, name) for name in donor.readings}
     choices = {name: variant.value(reading) for name, reading in shared.items() if reading}
-    colour = c.COLOURS[side]
     for entry in Variant(donor, Space(donor), choices).entries:
-        if entry.name == f"{colour}_route" and entry.is_fact:
-            return _route(entry.node, colour, _limits.POINTS).points
+        if entry.name == f"{c.COLOURS[side]}_route" and entry.is_fact:
+            return _runs(entry.node.parts[1], 1, _limits.POINTS, "on this board a point")
     return ()
 
 
@@ -176,6 +178,13 @@ def _pile_places(
     board = env.context.board
     if node.kind == "second_pass":
         again = SecondPass(int_literal(node.parts[0]))
+        lent_steps = [step for step, point in enumerate(lent_route, 1) if point == again.point]
+        if len(lent_steps) == 2:
+            if lent_steps[1] > board.steps:
+                raise RulesetError(
+                    f"this is step {lent_steps[1]}, and this route has {board.steps}.", node.span
+                )
+            return (board.places[side][lent_steps[1]],)
         if again not in board.slot_of[side]:
             raise RulesetError(f"this side's route does not pass point {again.point} twice.", node.span)
         return (again,)

@@ -216,3 +216,11 @@ def test_what_one_borrower_settles_stays_open_for_the_next():
     borrowing = "extends standard  topic dice from nard"
     assert "doubles" not in tablesdsl.parse(f"{borrowing} with doubles is four_moves").readings
     assert "doubles" in tablesdsl.parse(borrowing).readings
+
+
+def test_a_borrowed_start_on_a_second_pass_follows_the_new_route(tmp_path):
+    routes = "topic routes { white travels 1..12, 11..1   black travels 24..13, 14..24 }"
+    setup = "topic setup { white has all on 3 again   black has all on point 22 }"
+    (tmp_path / "donor.tables").write_text(f"extends standard {routes} {setup}")
+    start = tablesdsl.parse('extends standard topic setup from "donor"', folder=tmp_path).game().start()
+    assert start.to_dict()["white"]["21"] == start.to_dict()["black"]["22"] == 15
