@@ -22,6 +22,7 @@ _MARGIN = 60  # years
 @styled
 def chances(result: Reconstruction, *, ax: Axes | None = None) -> Figure:
     """For each unknown topic, the chance of the first candidate's rule, of another donor's, or of none."""
+    _check(result)
     forecasts = result.problem.predictor.forecasts
     loans = result.candidates[0].loans
     own = [forecast.chance_of(loan.donor) for forecast, loan in zip(forecasts, loans, strict=True)]
@@ -49,6 +50,7 @@ def chances(result: Reconstruction, *, ax: Axes | None = None) -> Figure:
 @styled
 def donors(result: Reconstruction, *, ax: Axes | None = None) -> Figure:
     """A row for each place, the nearest first, with the dates of its games."""
+    _check(result)
     fragment, nearness = result.problem.fragment, result.problem.scorer.nearness
     used = {loan.donor for candidate in result.candidates for loan in candidate.loans}
     rows: dict[str, list[Donor]] = {}
@@ -108,6 +110,7 @@ def _name(ax: Axes, named: list[Donor], level: int, middle: float) -> None:
 @styled
 def places(result: Reconstruction, *, ax: Axes | None = None) -> Figure:
     """How often each candidate takes each place, as the weights of the scores move."""
+    _check(result)
     names = [candidate.name for candidate in result.candidates]
     shares = [candidate.standing.places for candidate in result.candidates]
     figure, ax = canvas(ax, 0.8 + rows_height(names))
@@ -122,3 +125,8 @@ def places(result: Reconstruction, *, ax: Axes | None = None) -> Figure:
     ax.set_xticks(range(1, len(names) + 1, 1 + len(names) // 25))
     ax.set_xlabel("Place")
     return figure
+
+
+def _check(result: object) -> None:
+    if not hasattr(result, "problem"):
+        raise TablesError("this plot takes the result of simulate.reconstruct.")

@@ -69,3 +69,9 @@ def test_a_plot_says_what_it_lacks(two, swept):
         plots.effects(swept, "turn")
     with pytest.raises(tablesdsl.TablesError, match=r"simulate\.sweep"):
         plots.effects(two)
+
+
+@pytest.mark.parametrize("name", ["chances", "donors", "places"])
+def test_a_plot_of_a_reconstruction_takes_nothing_else(name):
+    with pytest.raises(tablesdsl.TablesError, match=r"simulate\.reconstruct"):
+        getattr(simulate.plots, name)("tavlej")
