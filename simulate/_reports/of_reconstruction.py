@@ -19,7 +19,7 @@ from simulate._reconstruction import (
     topics_text,
 )
 from simulate._reports import method, parts, reconstruction_tables as tables
-from simulate._reports.of_players import players_of
+from simulate._reports.of_players import player_warnings, players_of, trainings_of
 from simulate._runs import spec_of
 from simulate._stats import command, limit_flags, percent
 from tablesdsl._document import Block, Finding, Findings, Listing, Report
@@ -64,7 +64,8 @@ def build(result: Reconstruction) -> Report:
         f"{fragment.ruleset.title}: {counted(len(result.candidates), 'conjecture')}",
         f"{played}, {method.conditions(first, result.screen.options.seed)}",
     )
-    report.open_with(*_answer(result), parts.warnings(*result.warnings, _amiss(result)))
+    warnings = *result.warnings, _amiss(result), *player_warnings(trainings_of(result.summaries))
+    report.open_with(*_answer(result), parts.warnings(*warnings))
     report.add("How little is attested", *_attested(fragment))
     report.add("The candidates", *_candidates(result))
     report.add("How they play", *_play(result))

@@ -111,3 +111,4 @@ def test_writing_the_candidates_keeps_what_is_known_of_their_learnt_players(lost
     donor("a", "topic equipment { 3 pieces }")
     result = rebuild(lost("equipment"), agents="learnt+games=200", out=tmp_path / "out")
     assert [player["games"] for player in result.to_dict()["candidates"][0]["play"]["players"]] == [200]
+    assert "is not shown to beat greedy" in " ".join(str(result).split())
