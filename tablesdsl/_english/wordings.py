@@ -21,9 +21,13 @@ from tablesdsl._syntax import Node, Word
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
-@cache
 def is_library_path(path: str) -> bool:
-    return Path(path).resolve().is_relative_to(shipped("rulesets").resolve())
+    return _lies_in(path, shipped("rulesets"))
+
+
+@cache
+def _lies_in(path: str, folder: Path) -> bool:
+    return Path(path).resolve().is_relative_to(folder.resolve())
 
 
 def is_library_text(span: Span) -> bool:
