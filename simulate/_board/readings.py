@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from simulate._board.view import Control
+from simulate._engine import SEEDS
 from simulate._play import InteractiveGame, Step
 from tablesdsl import Game, Position, TablesError
 from tablesdsl._game import state_in
@@ -44,7 +45,7 @@ def carried_over(match: InteractiveGame, game: Game) -> InteractiveGame:
                 f"this position cannot arise under that reading: {error} Choose it in a new game."
             ) from None
     # Its turns are counted afresh, so with the same seed the throws so far would come again.
-    seed = match.seed + began
+    seed = (match.seed + began) % SEEDS
     carried = InteractiveGame(game, match.seats, seed, match.first, start, match.own_dice)
     for step in (entry.step for entry in match.history[began:]):
         try:

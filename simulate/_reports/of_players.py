@@ -162,4 +162,5 @@ def _openings_table(openings: pd.DataFrame) -> Table:
     )
     who = str(openings["player"].iloc[0]).title() if rows else "White"
     header = ("Throw", "Best play", "Points", "Next best", "Loses")
-    return Table("openings", f"{who}'s first play, looking one throw ahead.", header, rows, (2, 4), note)
+    caption = f"The first play when {who} begins, looking one throw ahead."
+    return Table("openings", caption, header, rows, (2, 4), note)
