@@ -15,14 +15,15 @@ from typing import TypeAlias
 WIDEST = 2**63
 
 
+@dataclass(eq=False, slots=True)
 class Register:
     """A value known only in play. `least` and `most` bound an i64, so that needless guards are left out."""
 
-    __slots__ = ("depth", "least", "most", "name", "type")
-
-    def __init__(self, name: str, type: str, depth: int) -> None:
-        self.name, self.type, self.depth = name, type, depth
-        self.least, self.most = -WIDEST, WIDEST - 1
+    name: str
+    type: str
+    depth: int
+    least: int = -WIDEST
+    most: int = WIDEST - 1
 
     def __str__(self) -> str:
         return self.name
@@ -36,8 +37,6 @@ def type_of(value: Value) -> str:
 
 
 def text_of(value: Value) -> str:
-    if isinstance(value, Register):
-        return value.name
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
@@ -137,8 +136,7 @@ class Builder:
         inside = self._block = self._new_block()
         with self._scope(start, read_only):
             yield
-        exits = [(start, values), (self._block, self._values(len(values)))]
-        after = self._join(exits, direct=start)
+        after = self._join([(start, values), (self._block, self._values())])
         start.end = f"br {typed(condition)}, label %{inside.label}, label %{after.label}"
 
     def branch(self, condition: Value, then: Callable[[], object], otherwise: Callable[[], object]) -> None:
@@ -184,12 +182,11 @@ class Builder:
         self._block = self._new_block()
         tested.end = f"br {typed(condition)}, label %{body.label}, label %{self._block.label}"
 
-    def _join(self, exits: list[tuple[_Block, list[Value]]], direct: _Block | None = None) -> _Block:
+    def _join(self, exits: list[tuple[_Block, list[Value]]]) -> _Block:
         after = self._block = self._new_block()
         live = [(block, values) for block, values in exits if not block.end]
         for block, _ in live:
-            if block is not direct:
-                block.end = f"br label %{after.label}"
+            block.end = f"br label %{after.label}"
         for index, variable in enumerate(self._variables if live else ()):
             arms = [(values[index], block) for block, values in live]
             variable.value = arms[0][0]
@@ -207,8 +204,8 @@ class Builder:
         self._scopes.pop()
         del self._variables[outer_variables:]
 
-    def _values(self, count: int | None = None) -> list[Value]:
-        return [variable.value for variable in self._variables[:count]]
+    def _values(self) -> list[Value]:
+        return [variable.value for variable in self._variables]
 
     def _key(self, instruction: str, reads: tuple[str, ...]) -> object:
         return (instruction, *(self._versions.get(part, 0) for part in reads)) if reads else instruction

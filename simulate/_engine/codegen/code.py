@@ -35,8 +35,9 @@ def bounded(value: Value, least: int, most: int) -> Value:
 class Module:
     """One function that the drivers call, with the private functions and the tables that it uses."""
 
-    def __init__(self) -> None:
-        self.name = ""
+    def __init__(self, width: int) -> None:
+        """`width` is the number of lanes in a vector of counts."""
+        self.name, self.width = "", width
         self.functions: dict[str, Code] = {}
         self.declarations: set[str] = set()
         self._tables: dict[bytes, Register] = {}
@@ -65,7 +66,7 @@ class Code(Builder):
 
     def __init__(self, module: Module, name: str, parameters: str, private: bool) -> None:
         super().__init__(name, parameters, private)
-        self.module = module
+        self.module, self.width = module, module.width
 
     # ---- Numbers and truths
 
@@ -158,21 +159,22 @@ class Code(Builder):
         result = self.pure(type_of(a), f"select {typed(condition)}, {typed(a)}, {typed(b)}", condition, a, b)
         return bounded(result, min(span(a)[0], span(b)[0]), max(span(a)[1], span(b)[1]))
 
+    def convert(self, instruction: str, value: Value, type: str) -> Value:
+        return self.pure(type, f"{instruction} {typed(value)} to {type}", value)
+
     def number(self, value: Value) -> Value:
         """A truth, a byte or another short integer as an i64."""
         if isinstance(value, int):
             return int(value)
         if value.type == "i64":
             return value
-        return bounded(
-            self.pure("i64", f"zext {typed(value)} to i64", value), 0, 2 ** int(value.type[1:]) - 1
-        )
+        return bounded(self.convert("zext", value, "i64"), 0, 2 ** int(value.type[1:]) - 1)
 
     def narrow(self, value: Value, type: str) -> Value:
         if isinstance(value, int):
             bits = int(type[1:])
             return Register(str((value + 2 ** (bits - 1)) % 2**bits - 2 ** (bits - 1)), type, 0)
-        return value if value.type == type else self.pure(type, f"trunc {typed(value)} to {type}", value)
+        return value if value.type == type else self.convert("trunc", value, type)
 
     def intrinsic(self, name: str, type: str, *operands: Value) -> Value:
         self.module.declarations.add(f"declare {type} @llvm.{name}({', '.join(map(type_of, operands))})")
@@ -239,39 +241,37 @@ class Code(Builder):
     def constants(self, type: str, numbers: Sequence[int]) -> Value:
         return Register(f"<{', '.join(f'{type} {n}' for n in numbers)}>", f"<{len(numbers)} x {type}>", 0)
 
+    def padded(self, type: str, numbers: Sequence[int]) -> Value:
+        """A vector that begins with these numbers, and has 0 in its other lanes."""
+        return self.constants(type, [*numbers, *[0] * (self.width - len(numbers))])
+
     def permute(self, vector: Value, lanes: Sequence[int]) -> Value:
         type, order = type_of(vector), self.constants("i32", lanes)
         return self.pure(type, f"shufflevector {typed(vector)}, {type} poison, {typed(order)}", vector)
 
-    def in_every_lane(self, number: Value, width: int) -> Value:
-        type, byte = f"<{width} x i8>", self.narrow(number, "i8")
+    def in_every_lane(self, number: Value) -> Value:
+        type, byte = f"<{self.width} x i8>", self.narrow(number, "i8")
         if isinstance(number, int):
             return Register(f"splat ({typed(byte)})", type, 0)
-        return self.permute(
-            self.pure(type, f"insertelement {type} poison, {typed(byte)}, i32 0", byte), [0] * width
-        )
+        first = self.pure(type, f"insertelement {type} poison, {typed(byte)}, i32 0", byte)
+        return self.permute(first, [0] * self.width)
 
-    def compare_lanes(self, sign: str, vector: Value, number: Value, width: int) -> Value:
+    def compare_lanes(self, sign: str, vector: Value, number: Value) -> Value:
         """The mask of the lanes that compare so with a number."""
-        other = self.in_every_lane(self.clamp(number, -1, 127), width)
-        truths = self.pure(
-            f"<{width} x i1>", f"icmp {_PREDICATES[sign]} {typed(vector)}, {other}", vector, other
-        )
-        return self.number(self.pure(f"i{width}", f"bitcast {typed(truths)} to i{width}", truths))
+        other, test = self.in_every_lane(self.clamp(number, -1, 127)), _PREDICATES[sign]
+        truths = self.pure(f"<{self.width} x i1>", f"icmp {test} {typed(vector)}, {other}", vector, other)
+        return self.number(self.convert("bitcast", truths, f"i{self.width}"))
 
-    def keep_lanes(self, vector: Value, mask: Value, width: int) -> Value:
-        type, bits = type_of(vector), self.narrow(mask, f"i{width}")
-        truths = self.pure(f"<{width} x i1>", f"bitcast {typed(bits)} to <{width} x i1>", bits)
-        return self.pure(
-            type, f"select {typed(truths)}, {typed(vector)}, {type} zeroinitializer", truths, vector
-        )
+    def keep_lanes(self, vector: Value, mask: Value) -> Value:
+        truths = self.convert("bitcast", self.narrow(mask, f"i{self.width}"), f"<{self.width} x i1>")
+        return self.select(truths, vector, Register("zeroinitializer", type_of(vector), 0))
 
-    def sum_lanes(self, vector: Value, width: int, weights: Sequence[int] | None = None) -> Value:
+    def sum_lanes(self, vector: Value, weights: Sequence[int] | None = None) -> Value:
         """The sum of a vector of bytes, each perhaps weighted."""
-        wide = self.pure(f"<{width} x i32>", f"zext {typed(vector)} to <{width} x i32>", vector)
+        wide = self.convert("zext", vector, f"<{self.width} x i32>")
         if weights:
-            wide = self.op("mul", wide, self.constants("i32", [*weights, *[0] * (width - len(weights))]))
-        return self.number(self.intrinsic(f"vector.reduce.add.v{width}i32", "i32", wide))
+            wide = self.op("mul", wide, self.padded("i32", weights))
+        return self.number(self.intrinsic(f"vector.reduce.add.v{self.width}i32", "i32", wide))
 
     # ---- Memory
 
@@ -288,9 +288,9 @@ class Code(Builder):
             type, f"load {type}, {typed(address)}, align 1", address, reads=(part,) if part else ()
         )
 
-    def store(self, value: Value, address: Value, *parts: str) -> None:
-        self.perform(f"store {typed(value)}, {typed(address)}, align 1", writes=parts)
-        self.remember(f"load {type_of(value)}, {typed(address)}, align 1", parts[:1], value)
+    def store(self, value: Value, address: Value, part: str) -> None:
+        self.perform(f"store {typed(value)}, {typed(address)}, align 1", writes=(part,))
+        self.remember(f"load {type_of(value)}, {typed(address)}, align 1", (part,), value)
 
     def output(self, value: Value, address: Value) -> None:
         """A store to memory that this function never reads."""

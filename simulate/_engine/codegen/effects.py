@@ -44,8 +44,9 @@ def perform(m: EmitContext, effects: Iterable[e.Effect]) -> None:
             case e.ThrowAgain():
                 record["again"] = 1
             case e.SetUpAgain():
-                start = record.layout.pack(record.target.reference.start(0))
-                record.overwrite(record.layout.rows, start[record.layout.rows :], "rows")
+                rows = bytes(record.layout.pack(record.target.reference.start(0))[record.layout.rows :])
+                set_up = code.load(f"<{len(rows)} x i8>", code.module.table(rows))
+                code.store(set_up, record.at(record.layout.rows), "rows")
             case e.SwapPieces():
                 record["mover"] = code.differ(record["thrower"], 1)
             case e.LoseRest():

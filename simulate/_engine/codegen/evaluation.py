@@ -19,8 +19,8 @@ _DIRECT_SHOT, _LONG_SHOT = 5, 1  # in sixteenths, the chance of a hit by one die
 _FARTHEST = 1 << 20  # a ruleset's own distance is held within this, so that no sum overflows
 
 
-def _begin(target: Target, name: str) -> EmitContext:
-    code = target.module.function(name, "pii")
+def _begin(target: Target, name: str, parameters: str = "pii") -> EmitContext:
+    code = target.module.function(name, parameters)
     return EmitContext(Record(target, code), bounded(code.arguments[1], 0, 1))
 
 
@@ -45,20 +45,18 @@ def write_departed(target: Target) -> None:
     """departed(state, later, side) is the mask of the slots in which the side later has fewer pieces."""
     code = target.module.function("departed", "ppi")
     state, later = Record(target, code), Record(target, code)
-    later.pointer, side, width = code.arguments[1], code.arguments[2], target.layout.width
-    code.give(
-        code.compare_lanes(">", code.op("sub", state.counts(side, None), later.counts(side, None)), 0, width)
-    )
+    later.pointer, side = code.arguments[1:]
+    code.give(code.compare_lanes(">", code.op("sub", state.counts(side, None), later.counts(side, None)), 0))
 
 
 def write_evaluate(target: Target) -> None:
     """evaluate(state, side) is the worth of a position to the side that has just played."""
     m = _begin(target, "evaluate")
     code = m.record.code
-    worth = code.sub(race_cost(_other(m)), race_cost(m))
+    worth = code.sub(_race_cost(_other(m)), _race_cost(m))
     if target.rules.has_contact or target.rules.all(c.Forbid):
         worth = code.add(worth, code.mul(code.sub(_blocks(m), _blocks(_other(m))), _BLOCK))
-    code.give(code.sub(worth, exposure(m)) if target.rules.has_contact else worth)
+    code.give(code.sub(worth, _exposure(m)) if target.rules.has_contact else worth)
 
 
 def write_gap(target: Target) -> None:
@@ -75,11 +73,33 @@ def write_gap(target: Target) -> None:
             code.give(least)
 
 
+def write_measure(target: Target) -> None:
+    """measure(state, side, measures) writes a word for each measure, for the side that decides next.
+
+    A learnt player is given these beside the places of the pieces. They are only hints: training finds out
+    what each is worth, if anything.
+    """
+    own = _begin(target, "measure", "pip")
+    code, enemy = own.record.code, _other(own)
+    to_do = _race_cost(own), _race_cost(enemy)
+    measures = [
+        code.sub(*to_do),
+        code.add(*to_do),
+        _exposure(enemy),
+        _shots(enemy),
+        _blocked(own),
+        _blocked(enemy),
+        _overlap(own),
+    ]
+    for index, measure in enumerate(measures):
+        code.output(code.number(measure), code.address(code.arguments[2], 8 * index))
+
+
 def _distance(m: EmitContext) -> Value:
     return m.record.code.clamp(m.value(m.record.rules.distance), -_FARTHEST, _FARTHEST)
 
 
-def race_cost(m: EmitContext) -> Value:
+def _race_cost(m: EmitContext) -> Value:
     """What a side has still to do."""
     code, rules, board = m.record.code, m.record.rules, m.record.rules.board
     if rules.all(c.Distance):
@@ -91,20 +111,20 @@ def race_cost(m: EmitContext) -> Value:
         ]
         weights[0] += _HELD // 3
         weights[-1] += _HELD * board.has_out
-        cost = code.sum_lanes(m.places.row(x.Side.OWN, None), m.record.layout.width, weights)
+        cost = code.sum_lanes(m.places.row(x.Side.OWN, None), weights)
     for state in sorted(held_states(rules)):
         cost = code.add(cost, code.mul(m.value(x.Count(x.Pieces(x.Side.OWN, state), x.Zone.ANYWHERE)), _HELD))
     return cost
 
 
-def on_enemy_route(m: EmitContext, sign: str, count: int) -> Value:
+def _on_enemy_route(m: EmitContext, sign: str, count: int) -> Value:
     """The enemy's steps that have so many of the side's pieces."""
     view = m.places.view(x.Pieces(x.Side.OWN, x.FREE), x.Frame.ENEMY)
-    return m.record.code.both(m.places.lanes(sign, view, count), m.places.numbers(x.Frame.ENEMY))
+    return m.record.code.both(m.record.code.compare_lanes(sign, view, count), m.places.numbers(x.Frame.ENEMY))
 
 
-def walls(m: EmitContext) -> Value:
-    return on_enemy_route(m, ">=", 2 if m.record.rules.has_contact else 1)
+def _walls(m: EmitContext) -> Value:
+    return _on_enemy_route(m, ">=", 2 if m.record.rules.has_contact else 1)
 
 
 def _reach(m: EmitContext, steps: Value) -> Value:
@@ -118,23 +138,50 @@ def _reach(m: EmitContext, steps: Value) -> Value:
 
 def _blocks(m: EmitContext) -> Value:
     code = m.record.code
-    return code.count_bits(code.both(walls(m), _reach(m, m.places.steps_held(x.Side.ENEMY, x.FREE))))
+    return code.count_bits(code.both(_walls(m), _reach(m, m.places.steps_held(x.Side.ENEMY, x.FREE))))
 
 
-def exposure(m: EmitContext) -> Value:
+def _exposure(m: EmitContext) -> Value:
     """The pips that the side may expect to lose by its lone pieces."""
-    code, board, width = m.record.code, m.record.rules.board, m.record.layout.width
-    blots = on_enemy_route(m, "=", 1)
+    code, board = m.record.code, m.record.rules.board
+    blots = _on_enemy_route(m, "=", 1)
     direct = _reach(m, m.places.steps_held(x.Side.ENEMY, x.FREE))
-    long = code.both(_reach(m, code.both(direct, code.invert(walls(m)))), code.invert(direct))
+    long = code.both(_reach(m, code.both(direct, code.invert(_walls(m)))), code.invert(direct))
     tables = [
         [0, *(board.slot_of[side][point] + _HIT_DELAY for point in board.routes[1 - side])] for side in (0, 1)
     ]
-    losses = m.places.by_mover(
-        *(code.constants("i8", table + [0] * (width - len(table))) for table in tables)
-    )
+    losses = m.places.by_mover(*(code.padded("i8", table) for table in tables))
     exposure: Value = 0
     for reached, chance in ((direct, _DIRECT_SHOT), (long, _LONG_SHOT)):
-        at_stake = code.sum_lanes(code.keep_lanes(losses, code.both(blots, reached), width), width)
+        at_stake = code.sum_lanes(code.keep_lanes(losses, code.both(blots, reached)))
         exposure = code.add(exposure, code.mul(at_stake, chance))
     return exposure
+
+
+def _shots(m: EmitContext) -> Value:
+    """How many faces of a die bring an enemy piece to a lone piece of the side."""
+    code = m.record.code
+    blots, enemies = _on_enemy_route(m, "=", 1), m.places.steps_held(x.Side.ENEMY, x.FREE)
+    shots: Value = 0
+    for face in m.record.rules.face_values:
+        reached = code.both(code.shift_up(enemies, face), blots)
+        shots = code.add(shots, code.number(code.compare("!=", reached, 0)))
+    return shots
+
+
+def _blocked(m: EmitContext) -> Value:
+    """How many of the enemy's moves, by step and face of a die, would meet a point that the side holds."""
+    code = m.record.code
+    walls, enemies = _walls(m), m.places.steps_held(x.Side.ENEMY, x.FREE)
+    blocked: Value = 0
+    for face in m.record.rules.face_values:
+        blocked = code.add(blocked, code.count_bits(code.both(code.shift_up(enemies, face), walls)))
+    return blocked
+
+
+def _overlap(m: EmitContext) -> Value:
+    """How many places that the side holds the rearmost enemy piece has still to pass."""
+    code = m.record.code
+    enemies = m.places.steps_held(x.Side.ENEMY, x.FREE)
+    ahead = code.differ(enemies, code.sub(0, enemies))
+    return code.count_bits(code.both(_on_enemy_route(m, ">=", 1), ahead))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import assert_never
 
@@ -19,6 +19,7 @@ _OF_THE_TURN = {
     x.Known.NUMBERS_LOST: "lost",
 }
 _SINGLE_ZONES = (x.Zone.BAR, x.Zone.HAND, x.Zone.OFF)
+_ANY_OR_NONE = (("=", 0), ("!=", 0), (">", 0), (">=", 1))  # comparisons that need no exact count
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,7 @@ class EmitContext:
                 held = counter.initial if is_reset else self.record.counter(counter, self.holder(side))
                 return code.compare("!=", held, 0) if counter.is_flag else held
             case x.MoveIs(rule):
-                return code.bit(
-                    mask_of(i for i, move in enumerate(rules.all(MoveRule)) if move.rule == rule), self.way
-                )
+                return self._is_by(lambda move: move.rule == rule)
             case x.DieIs(label):
                 return code.compare("=", self.label, rules.labels.index(label))
             case x.Showing(value, pending):
@@ -106,7 +105,7 @@ class EmitContext:
             case x.AllIn(pieces, where):
                 return self._all_in(pieces, where)
             case x.Pips(side):
-                return code.sum_lanes(self.places.row(side, None), self.record.layout.width, rules.board.pips)
+                return code.sum_lanes(self.places.row(side, None), rules.board.pips)
             case x.EndPiece(side, foremost):
                 held = self.places.steps_held(side)
                 if foremost:
@@ -114,12 +113,15 @@ class EmitContext:
                 return code.lowest_bit(code.either(held, 1 << rules.board.off_slot))
         assert_never(expr)
 
+    def _is_by(self, test: Callable[[MoveRule], bool]) -> Value:
+        """Whether the move in hand is by a rule that passes the test."""
+        ways = mask_of(way for way, move in enumerate(self.record.rules.all(MoveRule)) if test(move))
+        return self.record.code.bit(ways, self.way)
+
     def _fact(self, known: x.Known) -> Value:
         record, code = self.record, self.record.code
         if known in x.MOVE_TRAITS:
-            return code.bit(
-                mask_of(i for i, m in enumerate(record.rules.all(MoveRule)) if known in m.traits), self.way
-            )
+            return self._is_by(lambda move: known in move.traits)
         dice = record.rules.dice.count
         faces = {
             x.Known.HIGHEST_DIE: [0],
@@ -188,12 +190,7 @@ class EmitContext:
 
     def _compare(self, sign: str, left: x.Expr, right: x.Expr) -> Value:
         code = self.record.code
-        is_about_any = isinstance(right, x.Number) and (sign, right.value) in (
-            ("=", 0),
-            ("!=", 0),
-            (">", 0),
-            (">=", 1),
-        )
+        is_about_any = isinstance(right, x.Number) and (sign, right.value) in _ANY_OR_NONE
         if (
             is_about_any
             and isinstance(left, x.Count)
@@ -212,17 +209,14 @@ class EmitContext:
         return self.places.in_stretch(pieces, where, self.value(where.first), self.value(where.last))
 
     def _count(self, pieces: x.Pieces, where: x.Where) -> Value:
-        code, width = self.record.code, self.record.layout.width
+        code = self.record.code
         if isinstance(where, x.Spot):
             return self.places.count_on(pieces, where.frame, self.value(where.at))
         if isinstance(where, x.Zone) and where in _SINGLE_ZONES:
             (slot,) = self.record.rules.board.zone_slots(where)
             counts = [self.places.count_in_slot(side, pieces.state, slot) for side in sides_of(pieces.side)]
         else:
-            counts = [
-                code.sum_lanes(code.keep_lanes(v, lanes, width), width)
-                for v, lanes in self._lanes(pieces, where)
-            ]
+            counts = [code.sum_lanes(code.keep_lanes(*lanes)) for lanes in self._lanes(pieces, where)]
         return code.add(counts[0], counts[1] if len(counts) > 1 else 0)
 
     def _all_in(self, pieces: x.Pieces, where: x.Where) -> Value:
@@ -243,24 +237,18 @@ class EmitContext:
     def _quantified(self, expr: x.Quantified) -> Value:
         code, kind, depth = self.record.code, expr.kind, expr.variable.depth
         first, last = self.value(expr.first), self.value(expr.last)
+        body, sign = (x.Not(expr.body), "=") if kind == "all" else (expr.body, "!=")  # all: none fails
         fits_a_mask = bounds(expr.first)[0] >= 0 and bounds(expr.last)[1] <= 62
         if self.record.target.masks and fits_a_mask and kind in ("any", "all", "count"):
-            body = x.Not(expr.body) if kind == "all" else expr.body
             found = masks.Lanes(self, {depth: 0}).where(body, code.bits_between(first, last))
-            return (
-                code.count_bits(found)
-                if kind == "count"
-                else code.compare("=" if kind == "all" else "!=", found, 0)
-            )
+            return code.count_bits(found) if kind == "count" else code.compare(sign, found, 0)
         total = code.variable(0)
         with code.each(first, last, total) as index:
-            each = self.knowing({depth: index}).number(x.Not(expr.body) if kind == "all" else expr.body)
+            each = self.knowing({depth: index}).number(body)
             if kind == "least":
                 total.value = code.select(
                     code.compare("=", index, first), each, code.lesser(total.value, each)
                 )
             else:
                 total.value = code.add(total.value, each)
-        return (
-            code.compare("=" if kind == "all" else "!=", total.value, 0) if x.is_truth(expr) else total.value
-        )
+        return code.compare(sign, total.value, 0) if x.is_truth(expr) else total.value

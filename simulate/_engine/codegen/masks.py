@@ -103,7 +103,7 @@ class Lanes:
                 return None
         number = self._context.number(right)
         if_empty = code.spread(code.compare(sign, 0, number))  # both are 0 for a number that names no place
-        holds = self._places.lanes(sign, vector, number)
+        holds = code.compare_lanes(sign, vector, number)
         unlike_empty = code.both(code.differ(holds, if_empty), self._places.numbers(frame))
         return code.differ(self.shifted(unlike_empty, offset), if_empty)
 

@@ -37,11 +37,6 @@ def _slot_tables(board: Board, frame: x.Frame, side: x.Side, nowhere: int, which
 
 
 @lru_cache(maxsize=256)
-def _step_tables(board: Board, nowhere: int) -> _Tables:
-    return ((nowhere, *range(1, board.steps + 1)),) * 2
-
-
-@lru_cache(maxsize=256)
 def _number_tables(board: Board, frame: x.Frame, other: x.Frame, which: int) -> _Tables:
     """The number in the other frame of one pass of each point, or 0. In its own frame a number stays."""
 
@@ -84,7 +79,8 @@ class Places:
     def slot(self, side: x.Side, frame: x.Frame, number: Value) -> Value:
         """Where a side's piece is put on a place; the empty slot if the number names none."""
         if x.is_own_route(side, frame):
-            return self._look_up(_step_tables(self._board, self._layout.nowhere), number)
+            steps = (self._layout.nowhere, *range(1, self._board.steps + 1))
+            return self._look_up((steps, steps), number)
         return self.slots_on(side, frame, number)[0]
 
     def slots_on(self, side: x.Side, frame: x.Frame, number: Value) -> list[Value]:
@@ -96,8 +92,8 @@ class Places:
 
     def renumbered(self, frame: x.Frame, other: x.Frame) -> Value:
         """A vector with each place's number in the other frame, in the lane of its number in this one."""
-        tables, width = _number_tables(self._board, frame, other, 0), self._layout.width
-        return self.by_mover(*(self._code.constants("i8", [*t, *[0] * (width - len(t))]) for t in tables))
+        tables = _number_tables(self._board, frame, other, 0)
+        return self.by_mover(*(self._code.padded("i8", table) for table in tables))
 
     def passes(self, frame: x.Frame, other: x.Frame) -> range:
         """The values of `which` under which a place can have a number in the other frame."""
@@ -138,11 +134,8 @@ class Places:
                 views.append(row)
         return reduce(lambda total, view: self._code.op("add", total, view), views)
 
-    def lanes(self, sign: str, vector: Value, number: Value) -> Value:
-        return self._code.compare_lanes(sign, vector, number, self._layout.width)
-
     def occupied(self, vector: Value) -> Value:
-        return self.lanes(">", vector, 0)
+        return self._code.compare_lanes(">", vector, 0)
 
     def in_zone(self, pieces: x.Pieces, zone: x.Zone) -> Iterator[tuple[Value, Value]]:
         """For each side concerned, a vector of counts and the mask of the lanes that lie in the zone."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from simulate._engine.codegen import actions, evaluation, measures, turns
+from simulate._engine.codegen import actions, evaluation, turns
 from simulate._engine.codegen.code import Module
 from simulate._engine.codegen.layout import Layout
 from simulate._engine.codegen.machine import MachineCode, link
@@ -64,11 +64,9 @@ class Program:
         }
 
     def _write(self, write: Callable[[Target], None], part: str, specialised: bool = False) -> Module:
-        target = Target(
-            self.rules, self.layout, self.reference, Module(), self._masks, part == "watching", specialised
-        )
-        write(target)
-        return target.module
+        module, watching = Module(self.layout.width), part == "watching"
+        write(Target(self.rules, self.layout, self.reference, module, self._masks, watching, specialised))
+        return module
 
     def _writers(self, part: str) -> Sequence[Callable[[Target], None]]:
         rules = self.rules
@@ -90,6 +88,6 @@ class Program:
             "judging": [evaluation.write_lead, evaluation.write_occupied, evaluation.write_evaluate],
             "sampling": [evaluation.write_departed] * can_sample,
             "aiming": [evaluation.write_gap],
-            "learning": [measures.write_measure],
+            "learning": [evaluation.write_measure],
         }
         return parts[part]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -103,7 +103,7 @@ class Record:
 
     def counter(self, counter: x.Counter, side: Value) -> Value:
         stored = self.code.load("i32", self._counter_address(counter, side), "counters")
-        return self.code.pure("i64", f"sext i32 {stored} to i64", stored)
+        return self.code.convert("sext", stored, "i64")
 
     def set_counter(self, counter: x.Counter, side: Value, value: Value) -> None:
         self.code.store(
@@ -139,7 +139,7 @@ class Record:
         for operation, offset, lane in (("sub", row, slot), ("add", to_row, to_slot)):
             change = code.load(type, code.address(window, code.sub(width, lane)))
             if count != 1:
-                change = code.op("and", change, code.in_every_lane(count, width))
+                change = code.op("and", change, code.in_every_lane(count))
             changed = code.op(operation, code.load(type, self.at(offset), "rows"), change)
             if operation == "sub" and to_row == row:
                 code.remember(f"load {type}, {typed(self.at(offset))}, align 1", ("rows",), changed)
@@ -156,10 +156,6 @@ class Record:
         for other in others:
             first = self.code.op("add", first, other)
         return first
-
-    def overwrite(self, offset: int, data: Sequence[int], *parts: str) -> None:
-        constants = self.code.load(f"<{len(data)} x i8>", self.target.module.table(bytes(data)))
-        self.code.store(constants, self.at(offset), *parts)
 
     # ---- Notes
 

@@ -9,7 +9,7 @@ from simulate._engine.codegen.record import SHORT_QUEUE, Record
 from simulate._engine.kernel import abi as at
 from tablesdsl import _limits
 
-_NO_GROUP = 255
+NO_GROUP = 255
 _QUEUE = ("queue", "tokens", "left")
 
 
@@ -134,9 +134,9 @@ def to_be_named(record: Record) -> Value:
 
 
 def resumed_group(record: Record) -> Value:
-    """The next group that is played in any case, or a number above all groups."""
+    """The next group that is played in any case, or NO_GROUP, which is above them all."""
     code = record.code
-    found = code.variable(_NO_GROUP)
+    found = code.variable(NO_GROUP)
     if record.rules.has_skips:
         with record.each_token(found) as index:
             group = record.token(index, "group")
@@ -146,10 +146,6 @@ def resumed_group(record: Record) -> Value:
             is_next = code.both(waits, code.compare(">", group, record["group"]))
             found.value = code.select(is_next, code.lesser(found.value, group), found.value)
     return found.value
-
-
-def is_resumed(record: Record, group: Value) -> Value:
-    return record.code.compare("!=", group, _NO_GROUP)
 
 
 def lose_group(record: Record) -> None:

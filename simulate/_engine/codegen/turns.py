@@ -121,7 +121,7 @@ def write_skip(target: Target) -> None:
     code = target.module.function("skip", "pi")
     record = Record(target, code)
     resumed = tokens.resumed_group(record)
-    with code.when(tokens.is_resumed(record, resumed)):
+    with code.when(code.compare("!=", resumed, tokens.NO_GROUP)):
         cost = _debt(record, lambda index: code.compare("<", record.token(index, "group"), resumed))
         tokens.lose_group(record)
         code.give(cost)
