@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 import numba
 
-from simulate._engine.kernel import abi, agents, deadlock, games, legality, metrics, plays, sampling, turn
+from simulate._engine.kernel import abi, agents, games, legality, metrics, plays, sampling, turn
 from simulate._engine.kernel.learning import choosing, training
 from simulate._engine.kernel.primitives import deposits_bits
 from tablesdsl._cache import check_writable, read_files, write_files
@@ -26,7 +26,7 @@ from tablesdsl._locations import cache_folder
 UNITS: dict[str, Callable[..., Any]] = {
     unit.__name__: unit
     for unit in (
-        *(games.play_games, deadlock.is_deadlocked, turn.play_checked, turn.follow_script),
+        *(games.play_games, games.is_deadlocked, turn.play_checked, turn.follow_script),
         *(legality.cost_after, legality.keep_legal),
         *(plays.list_plays, agents.choose_line, sampling.draw_result, agents.look_ahead),
         *(metrics.note_decision, metrics.take_notes, metrics.observe_turn),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, wraps
 from typing import Any, TypeVar, cast
 
 import numba
@@ -59,16 +59,10 @@ def operation(result: Any, *operands: Any) -> Callable[[Callable[..., Any]], Cal
     """Makes a function of the given Numba types from one that writes its LLVM instructions."""
 
     def define(emit: Callable[..., Any]) -> Callable[..., Any]:
-        typed = signature(result, *operands), lambda _, builder, __, values: emit(builder, *values)
-        # Numba reads the number of arguments from the function that types them.
-        typer: Any = {
-            1: lambda _, a: typed,
-            2: lambda _, a, b: typed,
-            3: lambda _, a, b, c: typed,
-            4: lambda _, a, b, c, d: typed,
-            5: lambda _, a, b, c, d, e: typed,
-        }[len(operands)]
-        typer.__qualname__ = typer.__name__ = emit.__name__
+        @wraps(emit)  # Numba reads the arguments, after the first, from the function that types them
+        def typer(*_: Any) -> Any:
+            return signature(result, *operands), lambda _, builder, __, values: emit(builder, *values)
+
         return cast(Callable[..., Any], intrinsic(typer))
 
     return define
