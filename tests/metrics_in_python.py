@@ -20,7 +20,7 @@ class Measured(Playout):
 
     def __init__(self, table, number):
         self._openings, self._mattered = {}, Counter()
-        super().__init__(_DeadlockWatcher(table.rules, self._mattered), table.options, table.choosers, number)
+        super().__init__(_DeadlockWatcher(table.rules, self._mattered), table.options, table.choose, number)
         self._watcher = _Watcher(table.rules)
         self.figures = {}
         for metric in table.options.metrics:

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import bisect
 import itertools
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from simulate._engine.choosers import Choosers
 from simulate._engine.columns import COUNTS
 from simulate._engine.kernel.abi import ALWAYS, AT_LIMIT, CHOICES, DEADLOCKED, DICE, LOTS
 from simulate._engine.options import RunOptions
 from simulate._engine.rng import Stream
 from tablesdsl._reference import NAMING, NOBODY, VOID, Action, Engine, Phase, State
+
+Chooser = Callable[[State, Stream], Sequence[Action]]  # gives the decider's next actions
 
 
 @dataclass
@@ -35,8 +37,8 @@ class PlayedTurn:
 class Playout:
     """One game, played when it is made. `ending` indexes the ruleset's endings; negative is unfinished."""
 
-    def __init__(self, engine: Engine, options: RunOptions, choosers: Choosers, number: int) -> None:
-        self._engine, self._options, self._choosers = engine, options, choosers
+    def __init__(self, engine: Engine, options: RunOptions, choose: Chooser, number: int) -> None:
+        self._engine, self._options, self._choose = engine, options, choose
         self._dice, self._choices, self._lots = (
             Stream(options.seed, number, use) for use in (DICE, CHOICES, LOTS)
         )
@@ -94,7 +96,7 @@ class Playout:
         engine.begin(state, turn.faces)
         while state.phase is Phase.PLAY:
             is_own_choice = getattr(self._options.agents[state.decider], "kind", None) == "random"
-            line = self._choosers.choose(state, self._choices)
+            line = self._choose(state, self._choices)
             if not line:
                 self._give_up(turn)
             for action in line:

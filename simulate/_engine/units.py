@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from simulate._engine.agents import KINDS, Agent, LearntAgent
+from simulate._engine.agents import KINDS, PythonAgent
 from simulate._engine.kernel import abi
 from simulate._engine.kernel.compile import UNITS, kernel_functions
 from simulate._engine.options import RunOptions
@@ -29,14 +29,8 @@ RECORDING = ("choose_recorded", "play_recorded", "learn_from")
 
 def kinds_of(options: RunOptions, scripted: bool = False) -> list[int]:
     """How White and Black choose, by the kernel's numbers."""
-    if scripted:
-        return [abi.SCRIPT] * 2
     return [
-        KINDS[agent.kind].number
-        if isinstance(agent, Agent)
-        else abi.LEARNT
-        if isinstance(agent, LearntAgent)
-        else abi.SCRIPT
+        abi.SCRIPT if scripted or isinstance(agent, PythonAgent) else KINDS[agent.kind].number
         for agent in options.agents
     ]
 
