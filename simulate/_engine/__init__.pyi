@@ -24,14 +24,7 @@ from .columns import (
 )
 from .kernel.abi import ALWAYS as ALWAYS, AT_LIMIT as AT_LIMIT
 from .kernel.compile import kernel_functions as kernel_functions
-from .kernel.learning.records import (
-    BIAS_ROW as BIAS_ROW,
-    CONSTANTS_ROW as CONSTANTS_ROW,
-    COUNT_ROW as COUNT_ROW,
-    OUTPUT_ROW as OUTPUT_ROW,
-    SCORE_UNIT as SCORE_UNIT,
-    UNITS as UNITS,
-)
+from .kernel.learning.records import UNITS as UNITS
 from .network import Inputs as Inputs, Network as Network, aligned as aligned
 from .options import (
     MOST_GAMES as MOST_GAMES,

@@ -43,7 +43,7 @@ class Recorder(Session):
         self._recording = np.zeros(1, dtype_of(r.Recording))
         self._recording["choose_line"] = self._context["choose_line"]
         self._recording["start"] = self._allocate("start", k.START_BYTES)
-        row_bytes = int(self._context["row_bytes"][0])
+        row_bytes = self._get("row_bytes")
         row = self._allocate("row", row_bytes)
         self._set(
             recording=self._recording.ctypes.data,
@@ -61,10 +61,9 @@ class Recorder(Session):
         def play_by(address: int, games: range) -> NDArray[np.void]:
             self._recording["play_games"] = address
             self._set(done=games.start)
-            while True:
+            for _ in self._tries():
                 self._call("play_recorded", batch.numbers.start, games.stop)
-                if not self._needs_another_try():
-                    return batch.logs[games.start - batch.numbers.start :][: len(games)].copy()
+            return batch.logs[games.start - batch.numbers.start :][: len(games)].copy()
 
         self._by_quickest_code(play_by, games)
 

@@ -7,7 +7,7 @@ import hashlib
 import itertools
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -18,7 +18,6 @@ from simulate._engine import columns
 from simulate._engine.agents import KINDS, Agent, LearntAgent
 from simulate._engine.codegen.layout import pack_action, unpack_action
 from simulate._engine.codegen.program import Program
-from simulate._engine.evaluators import Evaluators
 from simulate._engine.kernel import abi, context as k
 from simulate._engine.kernel.abi import signed
 from simulate._engine.kernel.compile import kernel_functions
@@ -64,9 +63,11 @@ class Session:
         self._kernel = kernel_functions(units_for(kinds, options.metrics, program.rules))
         self._memory: dict[str, NDArray[Any]] = {}
         self._context = np.zeros(1, _CONTEXT)
-        self._evaluators: Evaluators | None = None
-        self._memory["cancel"] = cancel.word
-        self._set(cancel=cancel.word.ctypes.data)
+        self._networks = np.zeros(2, dtype_of(NetworkRecord))  # White's and Black's
+        self._set(cancel=self._own("cancel", cancel.word))
+        if abi.LEARNT in kinds:
+            usual, self._kernel["choose_line"] = self._kernel["choose_line"], self._kernel["choose_learnt"]
+            self._set(evaluators=self._networks.ctypes.data, choose_unlearnt=usual.address)
         self._set(address=self._context.ctypes.data, ignored=abi.NO_RULE, salts=_SALTS.ctypes.data)
         fields = _CONTEXT.names or ()
         self._set(**{name: unit.address for name, unit in self._kernel.items() if name in fields})
@@ -87,56 +88,47 @@ class Session:
         end = start + self._memory["script"].nbytes
 
         def play_by(address: int, games: range) -> NDArray[np.int64]:
-            rows = np.empty((len(games), int(self._context["row_bytes"][0]) // 8), np.int64)
+            rows = np.empty((len(games), self._get("row_bytes") // 8), np.int64)
             self._set(done=games.start, last=games.stop, row=rows.ctypes.data)
             self._set(rows_end=rows.ctypes.data + rows.nbytes)
-            while True:
+            for _ in self._tries():
                 self._set(script=start, script_end=end)
                 _PLAY_GAMES(address)(self._context.ctypes.data)
-                if not self._needs_another_try():
-                    return rows
+            return rows
 
         rows = self._by_quickest_code(play_by, games)
-        if self._context["script"][0] != end:
+        if self._get("script") != end:
             raise AssertionError("the engines disagree: the game ended before its script.")
         return rows
 
     def choose(self, state: State, choices: Stream) -> list[Action]:
         """The actions that the decider's agent takes. It draws from `choices`."""
-        while True:
+        for _ in self._tries():
             self._put(state)
             self._set(choices=signed(choices.state))
             length = self._call("choose_line")
-            if not self._needs_another_try():
-                choices.state = int(self._context["choices"][0]) % 2**64
-                line = self._memory["line"].view(np.int64)[:length][::-1].tolist()
-                return [unpack_action(action) for action in line if action != abi.GIVE_UP]
+        choices.state = self._get("choices") % 2**64
+        line = self._memory["line"].view(np.int64)[:length][::-1].tolist()
+        return [unpack_action(action) for action in line if action != abi.GIVE_UP]
 
     def results(self, state: State) -> list[State]:
         """The distinct results among which an agent chooses, in order."""
         layout, memory = self._program.layout, self._memory
         self._set(**self._program.functions("listing"))
-        while True:
+        for _ in self._tries():
             self._put(state)
-            count = self._call(
-                "list_plays", int(self._context["outer"][0]), int(self._context["state"][0]), DISTINCT
-            )
-            if not self._needs_another_try():
-                edges = memory["outer edges"].view(dtype_of(k.Edge))
-                places = (memory["outer results"].view(np.int64)[:count] - edges.ctypes.data) // k.EDGE_BYTES
-                return [
-                    layout.unpack(ctypes.string_at(int(state), layout.size))
-                    for state in edges["state"][places]
-                ]
+            count = self._call("list_plays", self._get("outer"), self._get("state"), DISTINCT)
+        edges = memory["outer edges"].view(dtype_of(k.Edge))
+        places = (memory["outer results"].view(np.int64)[:count] - edges.ctypes.data) // k.EDGE_BYTES
+        return [layout.unpack(ctypes.string_at(int(state), layout.size)) for state in edges["state"][places]]
 
     def appraise(self, state: State, side: int) -> list[float]:
         """What a state is worth to a side that a learnt player has, by each of its network's outputs."""
         figures = np.zeros(len(OUTPUTS))
-        while True:
+        for _ in self._tries():
             self._put(state)
             self._call("appraise", side, figures.ctypes.data)
-            if not self._needs_another_try():
-                return [float(figure) for figure in figures]
+        return [float(figure) for figure in figures]
 
     @cached_property
     def specialiser(self) -> Specialiser:
@@ -147,7 +139,7 @@ class Session:
     def _fixed_fields(self) -> dict[str, int]:
         players = self._memory["players"].view(dtype_of(k.PlayerRecord)).ravel()
         fixed = fixed_fields(k.Context, self._context) | fixed_fields(k.PlayerRecord, players)
-        return fixed | (fixed_fields(NetworkRecord, self._evaluators.records) if self._evaluators else {})
+        return fixed | fixed_fields(NetworkRecord, self._networks)
 
     def _by_quickest_code(self, play_by: Callable[[int, range], NDArray[Any]], games: range) -> NDArray[Any]:
         """`play_by` plays some games by the `play_games` at an address, and returns what came of each."""
@@ -172,18 +164,19 @@ class Session:
             self._kernel |= kernel_functions([name])
         return self._kernel[name].call(self._context.ctypes.data, *arguments)
 
-    def _needs_another_try(self) -> bool:
-        notes, capacity = self._memory["notes"], int(self._context["capacity"][0])
-        fault, notes[0] = int(notes[0]), 0
-        if fault == abi.STOPPED:
-            raise Stopped
-        if fault == abi.OUT_OF_ROOM and capacity < _limits.SEARCH_STATES:
-            self._make_room(capacity * _GROWTH)
-        elif fault in _OUR_FAULTS:
-            raise AssertionError(_OUR_FAULTS[fault])
-        elif fault:
-            raise LimitError(_FAULTS[fault])
-        return bool(fault)
+    def _tries(self) -> Iterator[None]:
+        """A loop whose body is run again, with more room, until it has enough. Any other fault is raised."""
+        yield
+        while fault := int(self._memory["notes"][0]):
+            self._memory["notes"][0] = 0
+            if fault == abi.STOPPED:
+                raise Stopped
+            if fault in _OUR_FAULTS:
+                raise AssertionError(_OUR_FAULTS[fault])
+            if fault != abi.OUT_OF_ROOM or self._get("capacity") >= _limits.SEARCH_STATES:
+                raise LimitError(_FAULTS[fault])
+            self._make_room(self._get("capacity") * _GROWTH)
+            yield
 
     def _describe_rules(self) -> None:
         program, rules, layout = self._program, self._program.rules, self._program.layout
@@ -218,12 +211,8 @@ class Session:
         )
         starts = self._options.starts(program.reference)
         totals = list(itertools.accumulate(start.weight for start in starts))
-        self._hold(
-            starts=[
-                (total, start.first, index.get(start.faces, -1))
-                for total, start in zip(totals, starts, strict=True)
-            ]
-        )
+        openings = zip(totals, starts, strict=True)
+        self._hold(starts=[(total, start.first, index.get(start.faces, -1)) for total, start in openings])
         self._set(start_weight=totals[-1])
 
     def _describe_run(self, kinds: list[int], scripted: bool) -> None:
@@ -243,15 +232,12 @@ class Session:
             self._set(**program.functions("listing"))
         if any(aims):
             self._set(**program.functions("aiming"))
-        self._hold(
-            players=[
-                (kinds[side], self._keep(f"aims{side}", aims[side]), len(aims[side]), zeals[side], 0)
-                for side in (0, 1)
-            ],
-            half_throw=np.array(
-                [columns.half_throw(program.reference) if "lead" in options.metrics else 0.0]
-            ).view(np.int64),
-        )
+        players = [
+            (kinds[side], self._keep(f"aims{side}", aims[side]), len(aims[side]), zeals[side], 0)
+            for side in (0, 1)
+        ]
+        half_throw = columns.half_throw(program.reference) if "lead" in options.metrics else 0.0
+        self._hold(players=players, half_throw=np.array([half_throw]).view(np.int64))
         width = len(abi.ALWAYS)
         for metric in options.metrics:
             self._set(**{f"{metric}_at": 8 * width})
@@ -259,18 +245,15 @@ class Session:
         self._set(row_bytes=8 * width, seed=signed(seed_word(options.seed)), turn_limit=options.turn_limit)
 
     def _seat(self, side: int, agent: LearntAgent) -> None:
-        if self._evaluators is None:
-            self._evaluators = Evaluators(self._program)
-            self._set(
-                evaluators=self._evaluators.address, choose_unlearnt=self._kernel["choose_line"].address
-            )
-            self._kernel["choose_line"] = self._kernel["choose_learnt"]
-            self._set(choose_line=self._kernel["choose_line"].address)
-        self._evaluators.seat(side, agent.network_for(self._program.rules), agent.depth)
+        """Sets up the record through which the kernel uses a side's network."""
+        program, record = self._program, self._networks[side]
+        record["depth"], record["measure"] = agent.depth, program.functions("learning")["measure"]
+        for name, value in program.inputs.record_for(agent.network_for(program.rules)).items():
+            record[name] = value if isinstance(value, int) else self._own(f"network{side} {name}", value)
 
     def _make_room(self, capacity: int) -> None:
         rules, size = self._program.rules, self._program.layout.size
-        list_bytes, slots, depth = int(self._context["list_bytes"][0]), 4 * capacity, k.MOST_ACTIONS
+        list_bytes, slots, depth = self._get("list_bytes"), 4 * capacity, k.MOST_ACTIONS
         lead_room = min(self._options.turn_limit + 1, 16 * capacity)
         self._set(capacity=min(capacity, _limits.SEARCH_STATES), slot_mask=slots - 1, lead_room=lead_room)
         sizes = {
@@ -313,15 +296,21 @@ class Session:
         """Zeroed bytes, aligned to a cache line. The system commits only the pages that are touched."""
         block = np.zeros(count + 128, np.uint8)
         start = -block.ctypes.data % 64
-        self._memory[name] = block[start : start + -(-count // 8) * 8]
-        return int(self._memory[name].ctypes.data)
+        return self._own(name, block[start : start + -(-count // 8) * 8])
 
     def _keep(self, name: str, numbers: Any) -> int:
-        self._memory[name] = np.array(numbers, np.int64)
-        return int(self._memory[name].ctypes.data)
+        return self._own(name, np.array(numbers, np.int64))
+
+    def _own(self, name: str, array: NDArray[Any]) -> int:
+        """The address of an array, which is good until another takes its name."""
+        self._memory[name] = array
+        return int(array.ctypes.data)
 
     def _hold(self, **arrays: Any) -> None:
         self._set(**{name: self._keep(name, numbers) for name, numbers in arrays.items()})
+
+    def _get(self, field: str) -> int:
+        return int(self._context[field][0])
 
     def _set(self, **fields: int) -> None:
         for name, value in fields.items():

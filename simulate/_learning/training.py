@@ -15,16 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulate._engine import (
-    BIAS_ROW,
-    CONSTANTS_ROW,
-    COUNT_ROW,
-    OUTPUT_ROW,
-    SCORE_UNIT,
     SEEDS,
-    UNITS,
     Batch,
     CancelFlag,
-    Inputs,
     LearntAgent,
     Network,
     Program,
@@ -41,7 +34,6 @@ _WEIGHTS, _ORIGINS, _GAMES, _SEEKING = range(4, 8)  # what a stream of random nu
 
 _FIRST_RATE, _LAST_RATE, _OUTPUT_RATE = 0.035, 0.005, 0.2  # the last is a share of the others
 _FIRST_TRACE, _LAST_TRACE = 0.7, 0.3  # lambda
-_INPUT_SPREAD, _OUTPUT_SPREAD = 0.03, 0.2  # of the first weights
 _AVERAGED = 0.1  # the player is a running mean of the weights, over about this share of the games so far
 _EXPLORING, _EXPLORING_UNTIL = 0.4, 0.6  # the share of games that begin near an ending, and of the budget
 _MOST_SEEKING, _GAMES_A_SEEKING = 2_000, 50  # games spent on looking for each ending
@@ -61,7 +53,11 @@ class Training:
     ) -> None:
         self._program, self._profile, self._cancel = program, profile, cancel
         self._games, self._seed = games, seed
-        weights = _first_weights(Inputs(program.rules), profile, seed) if start is None else start.weights
+        if start is None:
+            key = Stream(seed, 0, _WEIGHTS).state
+            weights = program.inputs.first_weights(key, profile.centres, profile.spreads, profile.score_unit)
+        else:
+            weights = start.weights
         self._learning, self._playing, self._mean = (aligned(weights.copy()) for _ in range(3))
         self._learner = self._recorder(self._learning)
         self._idle: queue.SimpleQueue[Recorder] = queue.SimpleQueue()
@@ -127,19 +123,3 @@ class Training:
     def _seed_for(self, purpose: int) -> int:
         """Never the seed itself, or a run with that seed would meet the dice that were trained on."""
         return Stream(self._seed, 0, purpose).below(SEEDS)
-
-
-def _first_weights(inputs: Inputs, profile: GameProfile, seed: int) -> NDArray[np.float32]:
-    """Rows that few positions add start at 0, so that what training never meets does no harm."""
-    bits = np.random.PCG64(Stream(seed, 0, _WEIGHTS).state).random_raw(inputs.shape[0] * UNITS)
-    noise = (bits >> np.uint64(40)).reshape(inputs.shape) / 2**23 - 1
-    spreads = np.zeros(inputs.shape[0])
-    spreads[BIAS_ROW:COUNT_ROW] = _INPUT_SPREAD
-    for place in range(inputs.piece_counts):
-        first, end = inputs.first_rows[place : place + 2]
-        spreads[first : min(first + 3, end)] = _INPUT_SPREAD
-    weights: NDArray[np.float32] = (noise * spreads[:, None]).astype(np.float32)
-    weights[OUTPUT_ROW : OUTPUT_ROW + 2] = noise[OUTPUT_ROW] * _OUTPUT_SPREAD
-    scales = [1 / spread if spread else 0.0 for spread in profile.spreads]
-    weights[CONSTANTS_ROW, : SCORE_UNIT + 1] = [*profile.centres, *scales, profile.score_unit]
-    return weights

@@ -12,6 +12,7 @@ from simulate._engine.codegen.code import Module
 from simulate._engine.codegen.layout import Layout
 from simulate._engine.codegen.machine import MachineCode, link
 from simulate._engine.codegen.record import Target
+from simulate._engine.network import Inputs
 from tablesdsl._ir import (
     Rules,
     TurnBan,
@@ -40,6 +41,10 @@ class Program:
     @cached_property
     def reference(self) -> Engine:
         return Engine(self.rules)
+
+    @cached_property
+    def inputs(self) -> Inputs:
+        return Inputs(self.rules)
 
     @cached_property
     def moves_commute(self) -> bool:
