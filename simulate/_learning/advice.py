@@ -6,7 +6,6 @@ import math
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from simulate._defaults import TURN_LIMIT
 from simulate._engine import GameRunner, LearntAgent, RunOptions, checked_int
 from tablesdsl import Game, Play, Position, PositionError
 from tablesdsl._game import engine_of, game_of, make_play, rules_of, state_of
@@ -88,12 +87,9 @@ class Adviser:
     """Values the states of one variant with a player's network."""
 
     def __init__(self, agent: LearntAgent, game: Game) -> None:
-        self._game, self._depth = game, agent.depth
+        self._game = game
         self._sessions = {
-            depth: GameRunner(
-                rules_of(game),
-                RunOptions((replace(agent, depth=depth),) * 2, 0, None, TURN_LIMIT, "native", ()),
-            ).session
+            depth: GameRunner(rules_of(game), RunOptions.parse(agents=replace(agent, depth=depth))).session
             for depth in {1, agent.depth}
         }
 

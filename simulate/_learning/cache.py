@@ -8,7 +8,7 @@ import threading
 import warnings
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Executor, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,12 +24,13 @@ from simulate._engine import (
     program_of,
 )
 from simulate._learning.exploring import GREEDY, profile_of
-from simulate._learning.files import read_player, write_player
+from simulate._learning.files import archive_of, read_player
 from simulate._learning.history import LEARNER_VERSION, TrainingHistory
 from simulate._learning.strength import FEWEST_PAIRS, margin
 from simulate._learning.training import Training
 from simulate._progress import progress_bar
 from tablesdsl._errors import TablesError
+from tablesdsl._files import write_atomically
 from tablesdsl._ir import Rules
 from tablesdsl._locations import cache_folder
 from tablesdsl._paths import user_path
@@ -81,13 +82,11 @@ def supplied(players: Supply) -> Iterator[None]:
         _supplies.pop()
 
 
-def learn_all(
-    specs: Iterable[TrainingSpec], jobs: int, progress: bool = True
-) -> dict[TrainingSpec, TablesError]:
+def learn_all(specs: Iterable[TrainingSpec], jobs: int, progress: bool = True) -> list[TablesError]:
     """Trains those that are not in the cache, several at once, and returns the errors of those that fail."""
     missing = [] if _supplies else [spec for spec in dict.fromkeys(specs) if cached(spec) is None]
     if not missing:
-        return {}
+        return []
     compile_for_training()
     what = missing[0].label if len(missing) == 1 else f"{len(missing)} players"
     cancel, done, budgets = CancelFlag(), dict.fromkeys(missing, 0), dict.fromkeys(missing, 0)
@@ -101,26 +100,23 @@ def learn_all(
         if progress and bar.disable and any(spec.games is None for spec in missing):
             print(f"Learning {what}. This happens once, and takes about a minute a player.", file=sys.stderr)
 
-        def start(spec: TrainingSpec) -> Future[None]:
+        def train(spec: TrainingSpec) -> None:
             def report(games: int, budget: int) -> None:
                 done[spec], budgets[spec] = games, budget
 
-            def train() -> None:
-                learnt(spec, cancel, workers, report)
+            learnt(spec, cancel, workers, report)
 
-            return trainers.submit(train)
-
-        futures = {spec: start(spec) for spec in missing}
-        while wait(futures.values(), timeout=0.2).not_done:
+        futures = [trainers.submit(train, spec) for spec in missing]
+        while wait(futures, timeout=0.2).not_done:
             if known := [budget for budget in budgets.values() if budget]:
                 bar.total = sum(known) * len(missing) // len(known)
             bar.update(sum(done.values()) - bar.n)
-    errors = {}
-    for spec, future in futures.items():
+    errors = []
+    for future in futures:
         try:
             future.result()
         except TablesError as error:
-            errors[spec] = error
+            errors.append(error)
     return errors
 
 
@@ -145,7 +141,7 @@ def learnt(
             )
             _remember(spec.path, found)
             try:
-                write_player(spec.path, *found)
+                write_atomically(spec.path, archive_of(*found))
             except TablesError as error:
                 warnings.warn(f"{error} The player will have to learn again next time.", stacklevel=2)
         return found

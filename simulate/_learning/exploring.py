@@ -6,7 +6,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from simulate._defaults import TURN_LIMIT
 from simulate._engine import ALWAYS, Agent, Batch, CancelFlag, Program, Recorder, RunOptions, Session, States
@@ -53,7 +52,7 @@ class GameProfile:
 
 
 def profile_of(program: Program, cancel: CancelFlag) -> GameProfile:
-    options = RunOptions((GREEDY, GREEDY), 0, None, TURN_LIMIT, "native", ("choices",))
+    options = RunOptions.parse(agents=GREEDY, seed=0, metrics="choices")
     rows = Session(program, options, cancel).play(range(_GAMES))
     turns, scores = rows[:, ALWAYS.index("turns")], rows[:, ALWAYS.index("score")]
     scores = np.abs(scores[rows[:, ALWAYS.index("winner")] < NOBODY])
@@ -89,10 +88,10 @@ def ways_to_endings(
         keen, keener = (Agent("greedy", plays_for=[name], zeal=zeal) for zeal in _ZEALS)
         pairs = [(keen, keen), (keener, keener), (keen, aimless), (aimless, keen), (aimless, aimless)]
         recorders = [
-            Recorder(program, RunOptions(pair, seed, None, turn_limit, "native", ()), cancel)
+            Recorder(program, RunOptions.parse(agents=pair, seed=seed, turn_limit=turn_limit), cancel)
             for pair in pairs
         ]
-        kept: list[NDArray[np.uint8]] = []
+        kept: list[States] = []
         for start in range(0, games, _BATCH):
             batch.numbers = range(start, start + _BATCH)
             recorders[start // _BATCH % len(recorders)].record(batch, batch.numbers)

@@ -14,7 +14,6 @@ import numpy as np
 from simulate._engine import PLAYER_SUFFIX, UNITS, AgentError, Network, aligned
 from simulate._learning.history import TrainingHistory
 from tablesdsl._errors import TablesError
-from tablesdsl._files import write_atomically
 from tablesdsl._paths import user_path
 
 FORMAT = 1  # it fixes the network's inputs too: what each row of the weights stands for
@@ -30,10 +29,6 @@ _DAMAGE = (
     OverflowError,
     RuntimeError,
 )
-
-
-def write_player(path: str | os.PathLike[str], network: Network, history: TrainingHistory) -> None:
-    write_atomically(path, archive_of(network, history))
 
 
 def archive_of(network: Network, history: TrainingHistory) -> bytes:

@@ -14,10 +14,11 @@ from simulate._engine import AgentError, Inputs, LearntAgent, Network, thread_co
 from simulate._learning import advice
 from simulate._learning.advice import RankedPlay, Worth
 from simulate._learning.cache import TrainingSpec, learn_all, learnt, supplied
-from simulate._learning.files import archive_of, check_replaceable, read_player, write_player
+from simulate._learning.files import archive_of, check_replaceable, read_player
 from simulate._learning.history import TrainingHistory
 from simulate._learning.strength import Margin
 from tablesdsl import Game, Position, TablesError
+from tablesdsl._files import write_atomically
 from tablesdsl._game import Loadable, rules_of
 from tablesdsl._ir import SeriesRotation
 from tablesdsl._paths import user_path
@@ -47,7 +48,7 @@ class LearntPlayer(LearntAgent):
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Writes the player to a file. Its name should end in `.player`."""
         check_replaceable(user_path(path))
-        write_player(path, self._network, self._history)
+        write_atomically(path, player_bytes(self))
         return user_path(path)
 
     @property
@@ -144,7 +145,7 @@ def learn(
     spec = TrainingSpec(
         rules_of(game), game.label, rules_of(game).fingerprint, agent.seed, agent.budget, first
     )
-    for error in learn_all([spec], thread_count(jobs), progress).values():
+    for error in learn_all([spec], thread_count(jobs), progress):
         raise error
     return LearntPlayer.of(spec, *learnt(spec))
 

@@ -59,7 +59,7 @@ def ready(options: RunOptions, game: Game, number: int = 0) -> RunOptions:
 def player_for(agent: LearntAgent, game: Game) -> LearntPlayer:
     """The player that an agent stands for in a variant; of several training seeds, the first's."""
     agent = replace(agent, seeds=1)
-    for error in learn_all(trainings_for([agent], [game]), thread_count(None)).values():
+    for error in learn_all(trainings_for([agent], [game]), thread_count(None)):
         raise error
     return _players(agent, [game], None)[0].at_depth(agent.depth)
 

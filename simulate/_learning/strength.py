@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simulate._defaults import TURN_LIMIT
 from simulate._engine import (
     ALWAYS,
     AT_LIMIT,
@@ -48,9 +47,7 @@ def margin(
 ) -> Margin:
     player, points, stopped = LearntAgent(networks=(network,)), np.zeros(pairs, np.int64), 0
     for side, agents in enumerate(((player, opponent), (opponent, player))):
-        rows = Session(program, RunOptions(agents, seed, None, TURN_LIMIT, "native", ()), cancel).play(
-            range(pairs)
-        )
+        rows = Session(program, RunOptions.parse(agents=agents, seed=seed), cancel).play(range(pairs))
         winner, score, ending = (rows[:, ALWAYS.index(name)] for name in ("winner", "score", "ending"))
         points += np.where(winner == side, score, -score) * (winner < NOBODY)
         stopped += int((ending == AT_LIMIT).sum())

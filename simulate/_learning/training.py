@@ -112,12 +112,9 @@ class Training:
                     batch.origins[index] = states[stream.below(len(states))].ctypes.data
 
     def _recorder(self, weights: NDArray[np.float32]) -> Recorder:
-        agent = LearntAgent(
-            networks=(Network(self._program.rules.fingerprint, weights, self._profile.discount),)
-        )
-        options = RunOptions(
-            (agent, agent), self._seed_for(_GAMES), None, self._profile.turn_limit, "native", (), self._games
-        )
+        network = Network(self._program.rules.fingerprint, weights, self._profile.discount)
+        agent, seed = LearntAgent(networks=(network,)), self._seed_for(_GAMES)
+        options = RunOptions.parse(self._games, agent, seed, turn_limit=self._profile.turn_limit)
         return Recorder(self._program, options, self._cancel)
 
     def _seed_for(self, purpose: int) -> int:
