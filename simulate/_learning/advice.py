@@ -71,7 +71,9 @@ def openings(agent: LearntAgent, game: Game) -> pd.DataFrame:
             if state.phase is Phase.PLAY:
                 best, *others = adviser.ranked(state, 2)
                 second = (str(others[0].play), others[0].loss) if others else (None, math.nan)
-                rows.append((COLOURS[way.first], faces, str(best.play), best.worth.points, *second))
+                # The first choice may be the opponent's, who names a number.
+                points = best.worth.points if state.decider == way.first else -best.worth.points
+                rows.append((COLOURS[way.first], faces, str(best.play), points, *second))
     rows.sort(key=lambda row: row[1])
     table = pd.DataFrame(rows, columns=["player", "throw", "play", "points", "next_best", "loss"])
     return table.assign(throw=["-".join(map(str, faces)) for faces in table["throw"]])

@@ -100,7 +100,10 @@ class LearntPlayer(LearntAgent):
         return advice.best_plays(self, position, count)
 
     def openings(self, ruleset: Loadable | None = None) -> pd.DataFrame:
-        """The best play of each first throw. Give the `ruleset` too, unless it is the library's."""
+        """The best play of each first throw. Give the `ruleset` too, unless it is the library's.
+
+        `points` are those of the `player` who begins, even where the first choice is the opponent's.
+        """
         return advice.openings(self, tablesdsl.load(self.ruleset if ruleset is None else ruleset))
 
     def to_dict(self) -> dict[str, Any]:

@@ -73,6 +73,17 @@ def test_the_position_before_a_throw_that_ends_the_game_is_learnt_from(small):
     assert len(batch.between_turns(0)) == 11
 
 
+@pytest.mark.parametrize("namer", ["thrower", "opponent"])
+def test_the_points_of_an_opening_are_those_of_the_player_who_begins(small, namer):
+    game = small(f"""
+        topic dice {{ keep all   use {namer}_adds_number }}
+        topic endings {{ ending at_once after each move: mover wins when moves this turn > 0 scoring 3 }}
+    """)
+    openings = simulate.learn(game, games=2_000).openings(game)
+    assert set(openings["player"]) == {"white"}
+    assert list(openings["points"]) == pytest.approx([3] * 6, abs=0.5)
+
+
 def test_a_rare_ending_is_found_with_no_hint(small):
     game = small(GATHERING)
     greedy, learnt = (
