@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import operator
 import os
 import random
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
 
 from simulate._engine.kernel import abi
 from tablesdsl._errors import TablesError
@@ -54,6 +55,12 @@ class AgentError(TablesError):
     """An agent that does not exist, that raised an error, or that chose a play that is not legal."""
 
 
+def is_whole(value: Any, least: int, most: int) -> bool:
+    """Whether it is a whole number in a range. NumPy's count, and True and False do not."""
+    is_integer = hasattr(value, "__index__") and not isinstance(value, bool)
+    return is_integer and least <= operator.index(value) <= most
+
+
 @dataclass(frozen=True)
 class Agent:
     """A built-in agent, perhaps with endings that it plays for: always, or only while it is behind.
@@ -78,8 +85,9 @@ class Agent:
             raise AgentError("write the agent 'learnt' as plain text, or make one with simulate.learn.")
         if self.kind not in KINDS:
             raise AgentError(f"there is no agent '{self.kind}'.{suggestion(self.kind, KINDS)}")
-        if not isinstance(self.zeal, int) or not 0 <= self.zeal <= _MOST_ZEAL:
+        if not is_whole(self.zeal, 0, _MOST_ZEAL):
             raise AgentError(f"zeal is a whole number of pips from 0 to {_MOST_ZEAL:,}, not {self.zeal!r}.")
+        object.__setattr__(self, "zeal", int(self.zeal))
         if self.zeal != _USUAL_ZEAL and not (self.plays_for or self.when_behind):
             raise AgentError("zeal is for an agent that plays for an ending: name the ending too.")
         if not KINDS[self.kind].evaluates and (self.plays_for or self.when_behind):
@@ -143,7 +151,7 @@ class LearntAgent:
         for word, (field, least, most, what) in _LEARNT_PARTS.items():
             value = getattr(self, field)
             if value is not None or field != "budget":
-                if not hasattr(value, "__index__") or isinstance(value, bool) or not least <= value <= most:
+                if not is_whole(value, least, most):
                     raise AgentError(
                         f"{word}, {what}, is a whole number from {least:,} to {most:,}, not {value!r}."
                     )

@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
-import operator
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from simulate._defaults import GAMES, SEED, TURN_LIMIT
-from simulate._engine.agents import AgentError, AgentPair, LearntAgent, Player, PythonAgent, agent_pair
+from simulate._engine.agents import (
+    AgentError,
+    AgentPair,
+    LearntAgent,
+    Player,
+    PythonAgent,
+    agent_pair,
+    is_whole,
+)
 from simulate._engine.columns import METRICS
 from simulate._engine.rng import SEEDS
 from tablesdsl._errors import TablesError
@@ -105,8 +112,7 @@ def thread_count(jobs: int | None) -> int:
 
 
 def checked_int(value: Any, what: str, least: int, most: int) -> int:
-    is_whole = hasattr(value, "__index__") and not isinstance(value, bool)
-    if not is_whole or not least <= operator.index(value) <= most:
+    if not is_whole(value, least, most):
         raise TablesError(f"{what} must be a whole number from {least:,} to {most:,}, not {value!r}.")
     return int(value)
 

@@ -1,6 +1,7 @@
 import re
 from collections import Counter
 
+import numpy as np
 import pandas as pd
 import pytest
 from agreement import table_for
@@ -215,3 +216,10 @@ def test_a_turn_with_too_many_namings_to_follow_is_refused():
     text = LANE.format(more=f"rule stay: forbid move   rule call: after each throw {{ play {named} }}")
     with pytest.raises(tablesdsl.LimitError, match="1,000,000 positions"):
         simulate.run(tablesdsl.parse(text.replace("1 die of 2", "1 die")), games=1)
+
+
+def test_zeal_is_any_whole_number_but_not_a_truth():
+    agent = simulate.Agent("greedy", plays_for="prime", zeal=np.int64(20))
+    assert agent.name == "greedy+prime+zeal=20" and type(agent.zeal) is int
+    with pytest.raises(simulate.AgentError, match="whole number of pips"):
+        simulate.Agent("greedy", plays_for="prime", zeal=True)
