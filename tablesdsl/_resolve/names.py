@@ -94,7 +94,7 @@ def misused_readings(scope: Scope) -> Iterator[RulesetError]:
                 "Write 'own pieces' for those of one side, or give the reading another name.",
                 node.span,
             )
-        elif node.kind in ("name", "opponents_name") and node.parts[1]:
+        elif node.kind in ("name", "opponents_name") and any(node.parts[1:]):
             name = node.parts[0].text
             if name in scope.readings and name not in scope.definitions:
                 yield RulesetError(
