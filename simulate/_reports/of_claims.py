@@ -20,25 +20,25 @@ _Judged: TypeAlias = tuple[Game, Dossier, list[ClaimVerdict]]
 _NOT_TRIED = "Claims about play were not tried here, and may fail."
 
 
-def digest(variants: Iterable[tuple[Ruleset, Mapping[str, str]]]) -> list[Block]:
-    """The claims about rules and positions that each variant fails; nothing if none has a dossier."""
-    judged, faults = _judged(variants)
-    return [*faults, *(_blocks(judged, is_complete=not faults) if judged else ())]
+class JudgedVariants:
+    """The variants of a study that have a dossier, each held against its claims about rules and positions."""
 
+    def __init__(self, variants: Iterable[tuple[Ruleset, Mapping[str, str]]]) -> None:
+        self._judged, self._faults = _judged(variants)
 
-def failing_variants(variants: Iterable[tuple[Ruleset, Mapping[str, str]]], are_all: bool = True) -> str:
-    """A warning for a first screen, if any variant goes against its source.
+    def digest(self) -> list[Block]:
+        """The claims that each fails; nothing if none has a dossier."""
+        return [*self._faults, *(_blocks(self._judged, not self._faults) if self._judged else ())]
 
-    They are counted only if they `are_all` that the study has.
-    """
-    judged, faults = _judged(variants)
-    failing = [game.label for game, _, failed in judged if failed]
-    if not failing:
-        return " ".join(faults[:1])
-    many = f"{len(failing):,} of the variants" if are_all else "Several variants"
-    which = listing(failing) if len(failing) <= 2 else many
-    go = "goes" if len(failing) == 1 else "go"
-    return " ".join([f"{which} {go} against some claim that the sources make about the rules.", *faults[:1]])
+    def warning(self, are_all: bool = True) -> str:
+        """For a first screen, if any goes against its source. They are counted if they `are_all` played."""
+        failing, fault = [game.label for game, _, failed in self._judged if failed], self._faults[:1]
+        if not failing:
+            return " ".join(fault)
+        many = f"{len(failing):,} of the variants" if are_all else "Several variants"
+        which = listing(failing) if len(failing) <= 2 else many
+        go = "goes" if len(failing) == 1 else "go"
+        return " ".join([f"{which} {go} against some claim that the sources make about the rules.", *fault])
 
 
 def _judged(variants: Iterable[tuple[Ruleset, Mapping[str, str]]]) -> tuple[list[_Judged], list[str]]:

@@ -11,7 +11,7 @@ from simulate._defaults import SEPARATE
 from simulate._reports import changes, method, parts
 from simulate._reports.comparison_summary import ComparisonSummary
 from simulate._reports.glossary import GLOSSARY, glossary
-from simulate._reports.of_claims import digest, failing_variants
+from simulate._reports.of_claims import JudgedVariants
 from simulate._reports.of_ladder import LADDER_METHOD, ladder_answer, ladder_summary, ladder_table
 from simulate._reports.of_players import play_warnings, players_of
 from simulate._stats import MOST_PLOTTED, Metric, command, estimate_text, figures, metric, p_text
@@ -25,7 +25,7 @@ _ACROSS = 3  # metrics in one table, to fit a page
 
 def build(comparison: Comparison) -> Report:
     runs, tests, names = comparison.summaries, comparison.differences, comparison.names
-    variants = [(variant.ruleset, variant.readings) for variant in comparison.variants]
+    judged = JudgedVariants((variant.ruleset, variant.readings) for variant in comparison.variants)
     labels = list(dict.fromkeys(names.variant(run.ruleset) for run in runs))
     title = listing(labels) if len(labels) <= 3 else f"{labels[0]} and {len(labels) - 1} other variants"
     played = f"{names.in_unit(counted(runs[0].games, 'game'))} each of {listing(comparison.by_agents)} play"
@@ -38,7 +38,7 @@ def build(comparison: Comparison) -> Report:
     report.open_with(ladder_answer(comparison.ladder) if comparison.ladder and len(tests) else None)
     report.open_with(*opening.blocks())
     report.open_with(*(ladder_summary(comparison.ladder) if comparison.ladder and tests.empty else ()))
-    warnings = *parts.study_warnings(comparison), failing_variants(variants), *play_warnings(runs)
+    warnings = *parts.study_warnings(comparison), judged.warning(), *play_warnings(runs)
     report.open_with(parts.warnings(*warnings))
     report.add("Not played", parts.failure_findings(comparison.failures))
     report.add("Every change", opening.whole_table())
@@ -46,7 +46,7 @@ def build(comparison: Comparison) -> Report:
     report.add("Conclusions that change with the players", changes_with_agents(comparison))
     report.add("Verdicts", parts.verdicts_by_kind(runs, names=names))
     report.add(parts.IDLE, parts.idle_rules(runs))
-    report.add("Evidence", *digest(variants))
+    report.add("Evidence", *judged.digest())
     report.add("Figures", *_figures(comparison))
     if comparison.ladder and len(tests):
         report.add("Skill against luck", ladder_table(comparison.ladder))

@@ -10,7 +10,7 @@ from simulate._defaults import SEPARATE
 from simulate._reports import changes, method, parts
 from simulate._reports.changes import YES, TestedChange
 from simulate._reports.glossary import GLOSSARY, glossary
-from simulate._reports.of_claims import digest, failing_variants, single_changes
+from simulate._reports.of_claims import JudgedVariants, single_changes
 from simulate._reports.of_players import play_warnings, players_of
 from simulate._stats import (
     DIFFERS,
@@ -50,13 +50,13 @@ def build(sweep: Sweep) -> Report:
     played = f"{sweep.names.in_unit(counted(run.games, 'game'))} each of {run.recipe.players} play"
     subtitle = f"{size} {design.combinations:,} combinations, {played}, {method.conditions(run, sweep.seed)}"
     report = Report(f"The readings of {design.base.label}", subtitle)
-    variants = single_changes(design)
-    warnings = *parts.study_warnings(sweep), failing_variants(variants, are_all=False), *play_warnings(runs)
+    judged = JudgedVariants(single_changes(design))
+    warnings = *parts.study_warnings(sweep), judged.warning(are_all=False), *play_warnings(runs)
     report.open_with(*_summary(sweep), parts.warnings(*warnings))
     report.add("Not played", parts.failure_findings(sweep.failures))
     report.add("Verdicts", parts.verdicts_by_kind(runs, 4, sweep.names))
     report.add(parts.IDLE, parts.idle_rules(runs))
-    report.add("Evidence", *digest(variants))
+    report.add("Evidence", *judged.digest())
     if len(sweep.effects):
         report.add("Figures", parts.plot("effects", EFFECTS, sweep))
         report.add("Readings by their effect", ranking_table(sweep))
