@@ -82,6 +82,8 @@ class Tally:
         down as far as it would if each had ended where it was stopped.
         """
         at_most = intervals.quantile(self.lengths, self.stopped_lengths.total(), part)
+        if not self.stopped_lengths:
+            return at_most
         at_least = intervals.quantile(self.lengths + self.stopped_lengths, 0, part)
         return replace(at_most, low=min(at_most.low, at_least.low))  # min keeps a first argument of NaN
 
