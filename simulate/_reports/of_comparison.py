@@ -17,7 +17,7 @@ from simulate._reports.of_players import play_warnings, players_of
 from simulate._stats import MOST_PLOTTED, Metric, command, estimate_text, figures, metric, p_text
 from simulate._studies import CHANGES, Comparison, table_of
 from tablesdsl._document import Block, Listing, Report, Table
-from tablesdsl._text import counted, listing
+from tablesdsl._text import listing
 
 _UNPAIRED = " Shares are compared by Newcombe's interval and Agresti and Caffo's test, the rest by Welch's."
 _ACROSS = 3  # metrics in one table, to fit a page
@@ -28,7 +28,7 @@ def build(comparison: Comparison) -> Report:
     judged = JudgedVariants((variant.ruleset, variant.readings) for variant in comparison.variants)
     labels = list(dict.fromkeys(names.variant(run.ruleset) for run in runs))
     title = listing(labels) if len(labels) <= 3 else f"{labels[0]} and {len(labels) - 1} other variants"
-    played = f"{names.in_unit(counted(runs[0].games, 'game'))} each of {listing(comparison.by_agents)} play"
+    played = f"{names.counted(runs[0].games)} each of {listing(comparison.by_agents)} play"
     bases = [names.variant(variant.label) for variant in comparison.variants if not variant.changed_from]
     is_of_readings = len(bases) == 1 < len(comparison.variants)
     title = f"The readings of {bases[0]}, one at a time" if is_of_readings else f"Comparison of {title}"

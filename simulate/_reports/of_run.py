@@ -10,7 +10,7 @@ from simulate._reports.glossary import GLOSSARY, ending_rules, glossary
 from simulate._reports.of_players import player_warnings, players_of, trainings_of
 from simulate._stats import UNFINISHED, Summary, command, estimate_parts, estimate_text, metric, value_text
 from tablesdsl._document import Figure, Finding, Findings, Listing, Report, Table
-from tablesdsl._text import counted, listing
+from tablesdsl._text import listing
 
 _WINS = ("white_wins", "black_wins", "draws", "white_share", "first_share")
 _COLOURS = ("white_wins", "black_wins", "white_share")
@@ -21,7 +21,7 @@ _FAMILIES = {"choices": "options", "lead": "lead_changes", "points": "point.", "
 def build(summary: Summary) -> Report:
     white, black = summary.agents
     who = f"{white} play" if white == black else f"{white} (White) against {black} (Black)"
-    played = summary.names.in_unit(counted(summary.games, "game"))
+    played = summary.names.counted(summary.games)
     subtitle = f"{played}, {who}, {method.conditions(summary, summary.seed)}"
     report = Report(summary.names.variant(summary.ruleset), subtitle)
     report.open_with(" ".join(_sentences(summary)), _figure(summary), _summary_table(summary))

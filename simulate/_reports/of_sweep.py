@@ -47,7 +47,7 @@ _FITTED = (
 def build(sweep: Sweep) -> Report:
     design, runs, run = sweep.design, sweep.summaries, sweep.summaries[0]
     size = f"{len(design.cells):,} of" if design.sampled else "all"
-    played = f"{sweep.names.in_unit(counted(run.games, 'game'))} each of {run.recipe.players} play"
+    played = f"{sweep.names.counted(run.games)} each of {run.recipe.players} play"
     subtitle = f"{size} {design.combinations:,} combinations, {played}, {method.conditions(run, sweep.seed)}"
     report = Report(f"The readings of {design.base.label}", subtitle)
     judged = JudgedVariants(single_changes(design))
@@ -221,7 +221,7 @@ def interactions_table(sweep: Sweep) -> Block:
 
 def groups(sweep: Sweep) -> Iterator[Block]:
     table, count = sweep.groups, len(sweep.summaries)
-    games = sweep.names.in_unit(counted(sweep.summaries[0].games, "game"))
+    games = sweep.names.counted(sweep.summaries[0].games)
     meaning = (
         "No two of a group are shown to differ, which does not show them to be alike."
         if sweep.dice == SEPARATE

@@ -118,7 +118,7 @@ def study_warnings(study: Study) -> Iterator[Finding | str]:
     yield from _unjudged(summaries, _MOST_NAMED)
     if stopped := sum(summary.stopped for summary in summaries):
         yield (
-            f"The turn limit stopped {names.in_unit(counted(stopped, 'game'))}. Each counts with the turns"
+            f"The turn limit stopped {names.counted(stopped)}. Each counts with the turns"
             " and hits that it had by then, so those means, and the differences between them, depend on the"
             " limit."
         )

@@ -33,9 +33,13 @@ class Names:
         units = {"match" if summary.recipe.matches else "game" for summary in summaries}
         return cls(unit=" or ".join(sorted(units)) or "game")
 
+    def counted(self, rows: int) -> str:
+        """Such as '1 game' or '2,000 matches'."""
+        return f"{rows:,} {self.unit if rows == 1 else _PLURALS[self.unit]}"
+
     def in_unit(self, text: str) -> str:
         """Our own words about games, said of matches where those were played."""
-        text = re.sub(r"(?<=\b[a1] )game\b", self.unit, text)
+        text = re.sub(r"(?<=\ba )game\b", self.unit, text)
         plural = _PLURALS[self.unit]
         return re.sub(r"\bgames\b", plural, text).replace("Games", plural.capitalize())
 
